@@ -1,0 +1,114 @@
+#include "emulator/checks/block_order.h"
+
+namespace pmpp::emulator {
+namespace {
+
+// A clock's time for a block or a warp holds for all its threads.
+u64 thread_key(u32 block, u32 warp, int lane) { return u64{block} << 12 | (warp * WARP_SIZE + lane); }
+u64 warp_key(u32 block, u32 warp) { return u64{block} << 12 | 1024 | warp; }
+u64 block_key(u32 block) { return u64{block} << 12 | 2048; }
+
+}  // namespace
+
+void BlockOrder::Knowledge::join(const Knowledge& other) {
+  known.join(other.known);
+  hinted.join(other.hinted);
+  for (std::size_t scope = 0; scope < fenced.size(); ++scope) fenced[scope].join(other.fenced[scope]);
+}
+
+void BlockOrder::begin(u32 block, std::size_t warps) {
+  block_ = block;
+  last_barrier_ = ++now_;
+  warps_.resize(warps);
+  has_knowledge_ = false;
+  common_ = {};
+  own_.clear();
+}
+
+bool BlockOrder::covers(const Clock& clock, const Stamp& earlier, int lane) {
+  return !clock.empty() && (earlier.time < clock.at(block_key(earlier.block)) ||
+                            earlier.time < clock.at(warp_key(earlier.block, earlier.warp)) ||
+                            earlier.time < clock.at(thread_key(earlier.block, earlier.warp, lane)));
+}
+
+Order BlockOrder::order_by_flags(const Stamp& earlier, int earlier_lane, u32 thread) const {
+  const auto in = [&](Clock Knowledge::* which) {
+    return covers(common_.*which, earlier, earlier_lane) ||
+           (!own_.empty() && covers(own_[thread].*which, earlier, earlier_lane));
+  };
+  if (in(&Knowledge::known)) return Order::Before;
+  return in(&Knowledge::hinted) ? Order::BeforeIfFenced : Order::None;
+}
+
+BlockOrder::Knowledge& BlockOrder::own(u32 thread) {
+  has_knowledge_ = true;
+  own_.resize(warps_.size() * WARP_SIZE);
+  return own_[thread];
+}
+
+void BlockOrder::sync_block() {
+  last_barrier_ = ++now_;
+  for (const Knowledge& one : own_) common_.join(one);
+  own_.clear();
+}
+
+void BlockOrder::sync_warp(u32 warp, LaneMask lanes, bool whole_warp) {
+  WarpOrder& order = warps_[warp];
+  ++now_;
+  if (whole_warp) {
+    order.all_met = now_;
+  } else {
+    order.some_met.resize(WARP_SIZE);
+    Lanes<u32> joint{};
+    for (const int lane : EachLane(lanes)) {
+      for (int other = 0; other < WARP_SIZE; ++other)
+        joint[other] = std::max(joint[other], order.some_met[lane][other]);
+    }
+    for (const int lane : EachLane(lanes)) joint[lane] = now_;
+    for (const int lane : EachLane(lanes)) order.some_met[lane] = joint;
+  }
+  if (own_.empty()) return;
+  Knowledge joint;
+  for (const int lane : EachLane(lanes)) joint.join(own_[warp * WARP_SIZE + lane]);
+  for (const int lane : EachLane(lanes)) own_[warp * WARP_SIZE + lane] = joint;
+}
+
+Clock BlockOrder::snapshot(u32 warp, LaneMask lanes) {
+  const WarpOrder& order = warps_[warp];
+  ++now_;
+  Clock local(block_key(block_), last_barrier_);
+  local.join(Clock(warp_key(block_, warp), lanes == ALL_LANES ? now_ : order.all_met));
+  for (int other = 0; other < WARP_SIZE && lanes != ALL_LANES; ++other) {
+    u32 time = has_lane(lanes, other) ? now_ : 0;
+    for (const int lane : EachLane(lanes)) time = std::max(time, order.met(lane, other));
+    if (time > std::max(order.all_met, last_barrier_)) local.join(Clock(thread_key(block_, warp, other), time));
+  }
+  Clock all = common_.hinted;
+  for (const int lane : EachLane(own_.empty() ? 0 : lanes)) all.join(own_[warp * WARP_SIZE + lane].hinted);
+  all.join(local);
+  return all;
+}
+
+void BlockOrder::fence(u32 warp, LaneMask lanes, Scope scope) {
+  const Clock published = snapshot(warp, lanes);
+  for (const int lane : EachLane(lanes)) {
+    Knowledge& knowledge = own(warp * WARP_SIZE + lane);
+    knowledge.hinted.join(common_.hinted);
+    knowledge.known = knowledge.hinted;
+    for (int within = 0; within <= static_cast<int>(scope); ++within) knowledge.fenced[within].join(published);
+  }
+}
+
+Clock BlockOrder::fenced(u32 thread, Scope scope) const {
+  Clock clock = common_.fenced[static_cast<int>(scope)];
+  if (!own_.empty()) clock.join(own_[thread].fenced[static_cast<int>(scope)]);
+  return clock;
+}
+
+void BlockOrder::learn(u32 thread, const Clock& published, bool acquires) {
+  if (published.empty()) return;
+  own(thread).hinted.join(published);
+  if (acquires) own(thread).known.join(published);
+}
+
+}  // namespace pmpp::emulator

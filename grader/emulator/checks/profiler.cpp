@@ -1,0 +1,128 @@
+#include "emulator/checks/profiler.h"
+
+namespace pmpp::emulator {
+namespace {
+
+void add_to_line(std::vector<LineCounts>& lines, const std::string& file, int line, const Counts& counts,
+                 const WorstAccess& worst) {
+  auto place = std::ranges::lower_bound(lines, std::tie(file, line), {},
+                                        [](const LineCounts& one) { return std::tie(one.file, one.line); });
+  if (place == lines.end() || place->line != line || place->file != file) place = lines.insert(place, {file, line});
+  place->counts += counts;
+  if (worst.is_worse_than(place->worst)) place->worst = worst;
+}
+
+/// Stores the offsets less `origin`, and says whether that is what was there.
+PMPP_VECTORISED bool repeats(Lanes<u32>& relative, const Lanes<u32>& offsets, u32 origin) {
+  const Lanes<u32> given = offsets;
+  u32 difference = 0;
+  for (int lane = 0; lane < WARP_SIZE; ++lane) {
+    difference |= relative[lane] ^ (given[lane] - origin);
+    relative[lane] = given[lane] - origin;
+  }
+  return difference == 0;
+}
+
+}  // namespace
+
+void Profiler::on_launch_begin(const Launch& launch) {
+  changes_.assign(launch.program.code.size() + 1, {});
+  tallies_.clear();
+  tallies_.resize(launch.program.code.size());
+  longest_warp_ = 0;
+}
+
+void Profiler::on_block_begin(const Block& block) {
+  if (warp_lengths_.size() <= block.seat) warp_lengths_.resize(block.seat + 1);
+  warp_lengths_[block.seat] = {};
+}
+
+void Profiler::on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) {
+  const int active = lane_count(lanes);
+  ++changes_[first].warps;
+  --changes_[end].warps;
+  changes_[first].lanes += active;
+  changes_[end].lanes -= active;
+  const Instruction* code = warp.launch.program.code.data();
+  u64& length = warp_lengths_[warp.block.seat][warp.index];
+  length += code[end - 1].ordinal + u32{code[end - 1].counted} - code[first].ordinal;
+  longest_warp_ = std::max(longest_warp_, length);
+}
+
+void Profiler::on_access(const Access& access) {
+  const MemoryForm& form = *access.form;
+  const Region& region = *access.region;
+  if (region.space == Space::Local || region.kind == Region::Kind::Argument || form.space == Space::Const ||
+      access.lands)
+    return;
+  std::unique_ptr<MemoryTally>& tally = tallies_[access.warp.launch.index_of(access.instruction)];
+  if (!tally) tally = std::make_unique<MemoryTally>();
+  const bool shared = region.space == Space::Shared;
+  const u64 active = lane_count(access.lanes);
+  if (form.reads && form.writes) {
+    tally->counts[shared ? SHARED_ATOMICS : GLOBAL_ATOMICS] += active;
+    return;
+  }
+
+  Pattern& last = tally->last[shared ? 1 : 0];
+  const u64 kind = u64{form.size} << 32 | access.lanes;
+  const u32 origin = access.offsets[first_lane(access.lanes)] & ~((shared ? BANK_BYTES : SECTOR_BYTES) - 1);
+  if (!repeats(last.relative, access.offsets, origin) || last.kind != kind) {
+    last.kind = kind;
+    // `ldmatrix` serves each matrix by itself, as a store serves each quarter of a warp.
+    const bool can_pair = form.reads && access.instruction.flow == Flow::Next;
+    last.traffic = shared ? shared_traffic(access.offsets, access.lanes, form.size, can_pair)
+                          : global_traffic(access.offsets, access.lanes, form.size);
+    if (tally->worst.size == 0 || last.traffic.moved - last.traffic.fewest > tally->worst.waste()) {
+      tally->worst = {shared,       form.writes,   form.size, last.traffic.moved, last.traffic.fewest,
+                      access.lanes, access.offsets};
+    }
+  }
+  const Counter requests = shared ? (form.writes ? SHARED_STORE_REQUESTS : SHARED_LOAD_REQUESTS)
+                                  : (form.writes ? GLOBAL_STORE_REQUESTS : GLOBAL_LOAD_REQUESTS);
+  u64* counts = &tally->counts[requests];
+  ++counts[0];
+  counts[1] += last.traffic.moved;
+  counts[2] += last.traffic.fewest;
+  counts[3] += active * form.size;
+  if (!shared) counts[4] += last.traffic.distinct_bytes;
+}
+
+void Profiler::on_launch_end(const Launch& launch) {
+  const Program& program = launch.program;
+  const u64 warps = model::round_up(launch.block.count(), WARP_SIZE) / WARP_SIZE;
+  LaunchCounts result{
+      .kernel = program.name,
+      .from_library = program.from_library,
+      .grid = {launch.grid.x, launch.grid.y, launch.grid.z},
+      .block = {launch.block.x, launch.block.y, launch.block.z},
+      .registers = launch.registers,
+      .shared_bytes = program.static_shared + launch.dynamic_shared,
+      .occupancy = static_cast<double>(warps * launch.blocks_per_multiprocessor) / model::WARPS_PER_MULTIPROCESSOR,
+      .longest_warp = longest_warp_};
+  Change ran;
+  for (std::size_t i = 0; i < program.code.size(); ++i) {
+    ran = {ran.warps + changes_[i].warps, ran.lanes + changes_[i].lanes};
+    if (ran.warps == 0) continue;
+    const Instruction& instruction = program.code[i];
+    Counts counts = tallies_[i] ? tallies_[i]->counts : Counts{};
+    counts[WARP_INSTRUCTIONS] = instruction.counted ? ran.warps : 0;
+    counts[LANE_INSTRUCTIONS] = instruction.counted ? ran.lanes : 0;
+    counts[BARRIERS] = instruction.flow == Flow::Barrier ? ran.warps : 0;
+    counts[MULTIPLY_ADDS] = ran.lanes * instruction.multiply_adds;
+    counts[TENSOR_MULTIPLY_ADDS] = instruction.on_tensor_cores ? counts[MULTIPLY_ADDS] : 0;
+    result.counts += counts;
+    if (instruction.site.file == nullptr) continue;
+    add_to_line(result.lines, *instruction.site.file, instruction.site.line, counts,
+                tallies_[i] ? tallies_[i]->worst : WorstAccess{});
+  }
+  ++profile_.launch_count;
+  profile_.library_launches += program.from_library ? 1 : 0;
+  profile_.longest_warps += longest_warp_;
+  profile_.counts += result.counts;
+  for (const LineCounts& line : result.lines)
+    add_to_line(profile_.lines, line.file, line.line, line.counts, line.worst);
+  if (profile_.launches.size() < Profile::MAX_LAUNCHES) profile_.launches.push_back(std::move(result));
+}
+
+}  // namespace pmpp::emulator

@@ -1,0 +1,49 @@
+/// @file
+/// Counts instructions and memory traffic.
+#pragma once
+
+#include "emulator/checks/counts.h"
+#include "emulator/checks/traffic.h"
+#include "emulator/machine/state.h"
+
+namespace pmpp::emulator {
+
+class Profiler : public Observer {
+ public:
+  /// What has been counted since this was last called.
+  Profile take() { return std::exchange(profile_, {}); }
+
+  void on_launch_begin(const Launch& launch) override;
+  void on_launch_end(const Launch& launch) override;
+  void on_block_begin(const Block& block) override;
+  void on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) override;
+  void on_access(const Access& access) override;
+
+ private:
+  /// How many more warps and lanes ran an instruction than ran the one before it.
+  struct Change {
+    s64 warps = 0;
+    s64 lanes = 0;
+  };
+
+  /// An instruction's accesses nearly always have the shape of its last, whose cost is kept.
+  struct Pattern {
+    Lanes<u32> relative{};
+    u64 kind = 0;
+    Traffic traffic;
+  };
+
+  struct MemoryTally {
+    Counts counts{};
+    WorstAccess worst;
+    std::array<Pattern, 2> last;  ///< in global and in shared memory
+  };
+
+  Profile profile_;
+  std::vector<Change> changes_;
+  std::vector<std::unique_ptr<MemoryTally>> tallies_;
+  std::vector<Lanes<u64>> warp_lengths_;  ///< by seat and warp
+  u64 longest_warp_ = 0;
+};
+
+}  // namespace pmpp::emulator

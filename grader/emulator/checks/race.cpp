@@ -1,0 +1,102 @@
+#include "emulator/checks/race.h"
+
+#include <fmt/core.h>
+
+#include "emulator/checks/wording.h"
+
+namespace pmpp::emulator {
+namespace {
+
+const Instruction* instruction_of(const Race::Side& side, const Timeline& timeline) {
+  const Program* program = timeline.operation(side.stamp.operation).program;
+  return program != nullptr ? &program->code[side.stamp.instruction] : nullptr;
+}
+
+int element_size(const Race::Side& side, const Timeline& timeline) {
+  const Instruction* instruction = instruction_of(side, timeline);
+  return instruction != nullptr ? instruction->memory.element_size : 0;
+}
+
+Location describe_side(const Race::Side& side, const std::string& element, bool name_kernel, const Timeline& timeline,
+                       const Sources& sources) {
+  const StreamOperation& operation = timeline.operation(side.stamp.operation);
+  const Instruction* instruction = instruction_of(side, timeline);
+  const std::string plain_verb = side.writes ? "writes" : "reads";
+  if (instruction == nullptr || instruction->site.file == nullptr) {
+    return locate(sources, operation.call, fmt::format("{} {} {}", operation.name, plain_verb, element));
+  }
+  const std::string thread =
+      describe_thread(operation.grid, operation.block, side.stamp.block, side.stamp.warp * WARP_SIZE + side.lane);
+  const std::string does = side.writes ? verb(instruction->memory) : plain_verb;
+  return locate(instruction->site,
+                fmt::format("{}{} {} {}", thread, name_kernel ? " of " + operation.name : "", does, element));
+}
+
+std::pair<std::string, std::string> explain_excuse(Race::Excuse excuse, const std::string& element) {
+  if (excuse == Race::Excuse::SameValue) {
+    return {fmt::format("a thread stores to {} while others use it, but the value does not change", element),
+            "This is harmless as long as the value is always the same. To avoid it, let one thread store, or use an "
+            "atomic."};
+  }
+  if (excuse == Race::Excuse::VolatileInWarp) {
+    return {fmt::format("lanes of one warp pass {} to each other through volatile, with no __syncwarp()", element),
+            "Since Volta a warp's lanes need not run in step. Use __syncwarp() between the steps, or shuffles."};
+  }
+  return {fmt::format("{} is handed over through a flag, but the flag's reader has no fence", element),
+          "Add __threadfence() after reading the flag, or read it with an acquire."};
+}
+
+std::pair<std::string, std::string> explain(const Race& race, const std::string& element, const Timeline& timeline) {
+  const Stamp& a = race.earlier.stamp;
+  const Stamp& b = race.later.stamp;
+  if (race.excuse != Race::Excuse::None) return explain_excuse(race.excuse, element);
+  if (a.operation != b.operation) {
+    return {fmt::format("{} and {} use {} on streams that nothing orders", timeline.operation(a.operation).name,
+                        timeline.operation(b.operation).name, element),
+            "Put both on one stream, or make the second wait for the first with an event."};
+  }
+  const Instruction* earlier = instruction_of(race.earlier, timeline);
+  const Instruction* later = instruction_of(race.later, timeline);
+  const bool same_line = earlier->site.file == later->site.file && earlier->site.line == later->site.line;
+  const std::string shared_update =
+      same_line ? " If several threads update one element, use an atomic such as atomicAdd." : "";
+  if (a.block != b.block) {
+    return {fmt::format("two blocks use {}, and nothing orders them", element),
+            "__syncthreads() holds back only its own block. Finish the first step in an earlier launch, or put "
+            "__threadfence() before the flag that announces it." +
+                shared_update};
+  }
+  return {fmt::format("two threads use {} with no barrier between them", element),
+          "Put __syncthreads() between the two, so that every thread finishes the first before any starts the second." +
+              shared_update};
+}
+
+}  // namespace
+
+Finding describe_race(const Race& race, const Timeline& timeline, const Sources& sources) {
+  const int size = std::max(element_size(race.earlier, timeline), element_size(race.later, timeline));
+  const std::string element = element_name(sources, *race.region, static_cast<s64>(race.offset), size);
+  const bool two_operations = race.earlier.stamp.operation != race.later.stamp.operation;
+  auto [message, advice] = explain(race, element, timeline);
+  return {.kind = Kind::Race,
+          .severity = race.excuse == Race::Excuse::None ? Severity::Error : Severity::Warning,
+          .message = std::move(message),
+          .locations = {describe_side(race.earlier, element, two_operations, timeline, sources),
+                        describe_side(race.later, element, two_operations, timeline, sources)},
+          .advice = std::move(advice)};
+}
+
+Finding describe_host_race(const Race::Side& writer, const Region& region, u64 offset, const CallSite& host,
+                           const Timeline& timeline, const Sources& sources) {
+  const std::string element = element_name(sources, region, static_cast<s64>(offset), element_size(writer, timeline));
+  return {
+      .kind = Kind::Race,
+      .message = fmt::format("the host uses {} while {} may still be writing it", element,
+                             timeline.operation(writer.stamp.operation).name),
+      .locations = {describe_side(writer, element, true, timeline, sources), locate(sources, host, "the host uses it")},
+      .advice =
+          "A launch or an asynchronous copy returns at once. Call cudaDeviceSynchronize() before the host touches its "
+          "results."};
+}
+
+}  // namespace pmpp::emulator

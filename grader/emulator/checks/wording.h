@@ -1,0 +1,26 @@
+/// @file
+/// How findings name memory and lines.
+#pragma once
+
+#include "emulator/checks/finding.h"
+#include "emulator/machine/state.h"
+
+namespace pmpp::emulator {
+
+Location locate(const Site& site, std::string note);
+Location locate(const Sources& sources, const CallSite& call, std::string note);
+
+/// "reads", "writes" or "updates atomically".
+std::string verb(const MemoryForm& form);
+
+/// The name that the user gave a region: for an allocation, that of the pointer on its line. "" if there is none.
+std::string array_name(const Sources& sources, const Region& region);
+
+/// "partial[64]", or "byte 256 of an allocation". An array of several dimensions is indexed as if it had one.
+std::string element_name(const std::string& array, Space space, s64 offset, int element_size);
+std::string element_name(const Sources& sources, const Region& region, s64 offset, int access_element_size);
+
+/// A finding about an undefined value that `reaches` something, such as "decides a branch".
+Finding undefined_value(const Sources& sources, const Origin& origin, const std::string& reaches, Location use);
+
+}  // namespace pmpp::emulator

@@ -1,0 +1,124 @@
+#include "emulator/machine/blocks.h"
+
+#include <string_view>
+
+#include "emulator/machine/calls.h"
+
+namespace pmpp::emulator {
+namespace {
+
+bool differs_between_blocks(Special special) { return special >= Special::CtaidX && special <= Special::CtaidZ; }
+
+u64 special_value(const Warp& warp, Special special, int lane) {
+  const Launch& launch = warp.launch;
+  const auto pick = [&](const Dim3& dim, Special x) {
+    return std::array{dim.x, dim.y, dim.z}[static_cast<int>(special) - static_cast<int>(x)];
+  };
+  if (special <= Special::TidZ) return pick(launch.block.place(warp.thread(lane)), Special::TidX);
+  if (special <= Special::NtidZ) return pick(launch.block, Special::NtidX);
+  if (special <= Special::CtaidZ) return pick(launch.grid.place(warp.block.index), Special::CtaidX);
+  if (special <= Special::NctaidZ) return pick(launch.grid, Special::NctaidX);
+  const u32 below = LANE_BIT[lane] - 1;
+  switch (special) {
+    case Special::Lane: return lane;
+    case Special::WarpId: return warp.index;
+    case Special::Multiprocessor: return warp.block.seat % model::MULTIPROCESSORS;
+    case Special::MaskEq: return LANE_BIT[lane];
+    case Special::MaskLe: return below | LANE_BIT[lane];
+    case Special::MaskLt: return below;
+    case Special::MaskGe: return ~below;
+    case Special::MaskGt: return ~(below | LANE_BIT[lane]);
+    case Special::DynamicShared: return launch.dynamic_shared;
+    case Special::TotalShared: return launch.dynamic_shared + launch.program.static_shared;
+    case Special::WorkspaceHigh: return launch.workspace >> 32;
+    case Special::WorkspaceLow: return launch.workspace;
+    default: return launch.parameters->base;
+  }
+}
+
+void broadcast(Warp& warp, Reg reg, u64 value) {
+  if (reg.wide) {
+    std::fill_n(warp.lanes<u64>(reg), WARP_SIZE, value);
+  } else {
+    std::fill_n(warp.lanes<u32>(reg), WARP_SIZE, static_cast<u32>(value));
+  }
+}
+
+void add_warp(Launch& launch, Block& block) {
+  const Program& program = launch.program;
+  block.warps.push_back({.launch = launch, .block = block, .index = static_cast<u32>(block.warps.size())});
+  Warp& warp = block.warps.back();
+  warp.registers.resize(program.slots);
+  warp.validity.resize(program.slots);
+  warp.stack.space = Space::Local;
+  warp.stack.base = LOCAL_WINDOW + STACK_BASE;
+  if (program.stack_size > 0) warp.stack.resize(u64{program.stack_size} * WARP_SIZE, true);
+  for (const auto& [reg, value] : program.constants) broadcast(warp, reg, value);
+  for (const auto& [reg, special] : program.specials) {
+    for (int lane = 0; lane < WARP_SIZE; ++lane) warp.set(reg, lane, special_value(warp, special, lane));
+  }
+}
+
+void start_warp(Warp& warp) {
+  const Launch& launch = warp.launch;
+  const u64 threads = std::min<u64>(launch.block.count() - warp.thread(0), WARP_SIZE);
+  warp.live = ALL_LANES >> (WARP_SIZE - threads);
+  warp.paths.assign(1, {.next = launch.program.routines[0].entry, .lanes = warp.live});
+  for (const Routine& routine : launch.program.routines) {
+    for (const Reg reg : routine.registers) warp.validity[reg.slot] = {.undefined = ALL_LANES};
+  }
+  for (const auto& [reg, special] : launch.program.specials) {
+    if (differs_between_blocks(special)) broadcast(warp, reg, special_value(warp, special, 0));
+  }
+  if (launch.program.stack_size > 0) open_frame(warp, warp.live, launch.chains[0]);
+  warp.spinning = false;
+}
+
+u64 mix(u64 hash, const void* bytes, std::size_t size) {
+  return hash * 0x9e3779b97f4a7c15 + std::hash<std::string_view>()({static_cast<const char*>(bytes), size});
+}
+
+}  // namespace
+
+std::unique_ptr<Block> make_seat(Launch& launch, u32 seat) {
+  auto block = std::make_unique<Block>();
+  block->seat = seat;
+  for (const SharedArray& array : launch.program.shared_arrays) {
+    Region& region = block->shared.emplace_back();
+    region.space = Space::Shared;
+    region.id = static_cast<u32>(block->shared.size() - 1);
+    region.base = SHARED_WINDOW + (u64{region.id + 1} << SHARED_SPACING_BITS);
+    region.name = array.name;
+    region.kind = array.dynamic ? Region::Kind::Allocation : Region::Kind::Variable;
+    region.resize(array.dynamic ? launch.dynamic_shared : array.size, true);
+  }
+  for (u64 thread = 0; thread < launch.block.count(); thread += WARP_SIZE) add_warp(launch, *block);
+  return block;
+}
+
+void start_block(Block& block, u32 index) {
+  block.index = index;
+  block.barriers_in_use = 0;
+  for (Region& region : block.shared) region.set_states(0, region.size, UNWRITTEN);
+  for (Warp& warp : block.warps) {
+    warp.arrived = {};
+    start_warp(warp);
+  }
+  for (Observer* observer : block.warps.front().launch.machine.observers) observer->on_block_begin(block);
+}
+
+u64 fingerprint(const Block& block) {
+  u64 hash = 0;
+  for (const Warp& warp : block.warps) {
+    if (warp.live == 0) continue;
+    hash = mix(hash, warp.registers.data(), warp.registers.size() * sizeof(Slot));
+    hash = mix(hash, warp.stack.data.get(), warp.stack.size);
+    for (const Path& path : warp.paths) {
+      const std::array fields = {path.next, path.lanes, path.chain, static_cast<u32>(path.state)};
+      hash = mix(hash, fields.data(), sizeof fields);
+    }
+  }
+  return hash;
+}
+
+}  // namespace pmpp::emulator

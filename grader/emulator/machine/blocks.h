@@ -1,0 +1,18 @@
+/// @file
+/// Sets up the registers and memory of a block.
+#pragma once
+
+#include "emulator/machine/state.h"
+
+namespace pmpp::emulator {
+
+/// A seat for one resident block, with all that is the same for every block of the launch.
+std::unique_ptr<Block> make_seat(Launch& launch, u32 seat);
+
+/// Starts a block of the grid in a seat that is free.
+void start_block(Block& block, u32 index);
+
+/// A hash of all that decides what the block does next, given the same memory.
+u64 fingerprint(const Block& block);
+
+}  // namespace pmpp::emulator

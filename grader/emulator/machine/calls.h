@@ -1,0 +1,21 @@
+/// @file
+/// Calls to device functions.
+#pragma once
+
+#include "emulator/machine/state.h"
+
+namespace pmpp::emulator {
+
+/// Moves a path into the function that `call` names in the path's first lane.
+void enter_routine(Warp& warp, Path& path, const Instruction& call);
+
+/// Moves a path back to the instruction after its call.
+void leave_routine(Warp& warp, Path& path);
+
+/// Where one lane's bytes start in Warp::stack.
+inline u64 stack_offset(const Warp& warp, int lane) { return u64{warp.launch.program.stack_size} * lane; }
+
+/// Gives these lanes a frame in which nothing is written yet.
+void open_frame(Warp& warp, LaneMask lanes, const CallChain& chain);
+
+}  // namespace pmpp::emulator

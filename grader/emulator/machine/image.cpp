@@ -1,0 +1,124 @@
+#include "emulator/machine/image.h"
+
+#include <cxxabi.h>
+
+#include <cstring>
+
+#include "emulator/machine/builder.h"
+#include "emulator/machine/model.h"
+#include "emulator/ptx/parser.h"
+
+namespace pmpp::emulator {
+namespace {
+
+template <class Table>
+auto find_linked(const std::deque<LoadedModule>& modules, const LoadedModule& from, Table LoadedModule::* table,
+                 const std::string& name) -> const typename Table::mapped_type* {
+  if (const auto own = (from.*table).find(name); own != (from.*table).end()) return &own->second;
+  for (const LoadedModule& module : modules) {
+    if (const auto found = (module.*table).find(name); found != (module.*table).end()) return &found->second;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const LoadedModule& Image::load(std::string_view text) {
+  ptx::Module syntax = ptx::parse(text);
+  LoadedModule& module = modules_.emplace_back();
+  module.syntax = std::move(syntax);
+  for (const auto& [index, path] : module.syntax.files) {
+    const std::string name = name_file_(path);
+    if (!name.empty()) module.user_files[index] = &*file_names_.insert(name).first;
+  }
+  for (const ptx::Variable& variable : module.syntax.variables) add_variable(module, variable);
+  for (const ptx::Function& function : module.syntax.functions) {
+    module.functions[function.name] = {&module, &function, next_function_address_ += 16};
+  }
+  for (const auto& [name, variable] : module.variables) initialise(module, variable);
+  return module;
+}
+
+void Image::add_variable(LoadedModule& module, const ptx::Variable& variable) {
+  DefinedVariable defined{.syntax = &variable};
+  if (variable.space != Space::Shared) {
+    if (variable.external) return;
+    defined.region = allocate_(variable);
+    if (defined.region == nullptr) throw Unsupported("variables that need more than the emulated device's 2 GiB");
+    defined.region->name = plain_name(variable.name);
+  }
+  module.variables[variable.name] = defined;
+}
+
+void Image::initialise(const LoadedModule& module, const DefinedVariable& variable) const {
+  if (variable.region == nullptr) return;
+  const int size = ptx::size_of(variable.syntax->type);
+  u8* next = variable.region->data.get();
+  for (const auto& [value, byte] : variable.syntax->initials) {
+    u64 bits = literal_bits(value, variable.syntax->type);
+    if (value.kind == ptx::Operand::Kind::Name) {
+      const DefinedVariable* pointee = this->variable(module, value.name);
+      const DefinedFunction* callee = function(module, value.name);
+      if (pointee != nullptr && pointee->region != nullptr) bits += pointee->region->base;
+      if (callee != nullptr) bits += callee->address;
+    }
+    if (byte > 0) bits >>= 8 * byte;
+    std::memcpy(next, &bits, size);
+    next += size;
+  }
+}
+
+const DefinedFunction* Image::function(const LoadedModule& from, const std::string& name) const {
+  return find_linked(modules_, from, &LoadedModule::functions, name);
+}
+
+const DefinedVariable* Image::variable(const LoadedModule& from, const std::string& name) const {
+  return find_linked(modules_, from, &LoadedModule::variables, name);
+}
+
+const Program& Image::program(const DefinedFunction& kernel) {
+  if (!programs_.contains(kernel.syntax)) programs_[kernel.syntax] = build_program(*this, kernel);
+  return programs_[kernel.syntax];
+}
+
+std::string plain_name(const std::string& mangled) {
+  if (!mangled.starts_with("_Z")) return mangled;
+  // The compiler marks copies of a name with a suffix such as "_$_0".
+  const std::string stem = mangled.substr(0, mangled.find("_$"));
+  const std::unique_ptr<char, decltype(&std::free)> full(abi::__cxa_demangle(stem.c_str(), nullptr, nullptr, nullptr),
+                                                         &std::free);
+  if (!full) return mangled;
+  std::string outside;
+  int depth = 0;
+  for (const char c : std::string_view(full.get())) {
+    if (c == '(' || c == '<') ++depth;
+    if (depth == 0) outside += c;
+    if (c == ')' || c == '>') --depth;
+  }
+  return outside.substr(outside.find_last_of(": ") + 1);
+}
+
+u64 literal_bits(const ptx::Operand& number, ptx::Type type) {
+  using Kind = ptx::Operand::Kind;
+  if (number.kind == Kind::Float64 && type == ptx::Type::F32) {
+    return std::bit_cast<u32>(static_cast<float>(std::bit_cast<double>(number.value)));
+  }
+  if (number.kind == Kind::Float32 && type == ptx::Type::F64) {
+    return std::bit_cast<u64>(double{std::bit_cast<float>(static_cast<u32>(number.value))});
+  }
+  return type == ptx::Type::Pred ? u64{number.value != 0} : static_cast<u64>(number.value);
+}
+
+std::vector<FrameSlot> parameter_layout(const ptx::Function& kernel) {
+  std::vector<FrameSlot> layout;
+  u64 end = 0;
+  for (const ptx::Variable& parameter : kernel.parameters) {
+    const u64 offset = model::round_up(end, parameter.alignment);
+    end = offset + parameter.size;
+    if (end > MAX_ARGUMENT_BYTES) throw Unsupported("a kernel with more than 32 KiB of parameters");
+    layout.push_back({static_cast<u32>(offset), static_cast<u32>(parameter.size)});
+  }
+  return layout;
+}
+
+}  // namespace pmpp::emulator

@@ -1,0 +1,239 @@
+#include "emulator/machine/instructions/access.h"
+
+#include "emulator/machine/calls.h"
+#include "emulator/machine/undefined.h"
+
+namespace pmpp::emulator {
+namespace {
+
+/// How many bytes of a region the running path may touch: of a stack, only up to the end of its own frame.
+u64 extent(const Warp& warp, const Region& region) {
+  if (region.space != Space::Local) return region.freed ? 0 : region.size;
+  const CallChain& chain = warp.launch.chains[warp.chain];
+  return chain.frame + warp.launch.program.routines[chain.routine].frame_size;
+}
+
+Region* nearest_region(Warp& warp, Space space, u64 address) {
+  if (space == Space::Local) return &warp.stack;
+  if (space != Space::Shared) {
+    Region* arguments = warp.launch.parameters;
+    return arguments->holds(address, 1) ? arguments : warp.launch.machine.memory.nearest(address);
+  }
+  std::vector<Region>& arrays = warp.block.shared;
+  if (arrays.empty()) return nullptr;
+  const u64 rounded = (address - SHARED_WINDOW + (1 << (SHARED_SPACING_BITS - 1))) >> SHARED_SPACING_BITS;
+  return &arrays[std::clamp<u64>(rounded, 1, arrays.size()) - 1];
+}
+
+/// Gives the lanes whose `size` bytes at `address + shift` are aligned and end by `limit`, and those offsets.
+template <class T>
+LaneMask within(const T* addresses, T shift, u64 limit, u32 size, LaneMask lanes, Lanes<u32>& offsets) {
+  if (limit < size) return 0;
+  const auto last = static_cast<u32>(limit - size);
+  const u32 filler = static_cast<u32>(addresses[first_lane(lanes)] + shift);
+  LaneMask fitting = 0;
+  for (int lane = 0; lane < WARP_SIZE; ++lane) {
+    const T offset = addresses[lane] + shift;
+    const u32 low = static_cast<u32>(offset);
+    const u32 stray =
+        static_cast<u32>(u64{offset} >> 32) | (low & (size - 1)) | (~lanes & LANE_BIT[lane]) | u32{low > last};
+    fitting |= stray == 0 ? LANE_BIT[lane] : 0;
+    offsets[lane] = stray == 0 ? low : filler;
+  }
+  return fitting;
+}
+
+PMPP_VECTORISED LaneMask lanes_within(Warp& warp, Reg base, u64 shift, u64 limit, u32 size, LaneMask lanes,
+                                      Lanes<u32>& offsets) {
+  alignas(32) Lanes<u32> found;
+  const LaneMask fitting = base.wide
+                               ? within(warp.lanes<u64>(base), shift, limit, size, lanes, found)
+                               : within(warp.lanes<u32>(base), static_cast<u32>(shift), limit, size, lanes, found);
+  offsets = found;
+  return fitting;
+}
+
+/// A loop that reads the same place again, with nothing changed in between, is waiting for someone.
+void note_poll(Warp& warp, const Access& access) {
+  const u64 place = access.region->base + access.offsets[first_lane(access.lanes)];
+  const u64 poll = (warp.launch.machine.version * 0x9e3779b97f4a7c15 + place) * 31 +
+                   warp.launch.index_of(access.instruction) + (u64{access.lanes} << 32);
+  warp.polled = true;
+  warp.spinning |= std::ranges::count(warp.polls, poll) > 0;
+  warp.polls[warp.poll_count++ % warp.polls.size()] = poll;
+}
+
+}  // namespace
+
+Space take_space(Decoder& d) {
+  constexpr std::array SPACES = {Space::Global, Space::Const, Space::Shared, Space::Shared, Space::Local, Space::Param};
+  const int which = d.take_one_of({"global", "const", "shared", "shared::cta", "local", "param"});
+  if (which < 0) return Space::Generic;
+  return SPACES[which] == Space::Param && !d.names().function().syntax->is_kernel ? Space::Local : SPACES[which];
+}
+
+void take_ordering(Decoder& d, MemoryForm& form) {
+  enum : s8 { WEAK, VOLATILE, RELAXED, ACQUIRE, RELEASE, BOTH };
+  const int order = d.take_one_of({"weak", "volatile", "relaxed", "acquire", "release", "acq_rel"});
+  form.strong |= order > WEAK;
+  form.is_volatile = order == VOLATILE;
+  form.acquires = order == ACQUIRE || order == BOTH;
+  form.releases = order == RELEASE || order == BOTH;
+  if (d.take_one_of({"cta", "gpu", "sys"}) == 0) form.scope = Scope::Block;
+  d.builder().program().signals |= form.releases;
+  while (d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc"}) >= 0 || !d.take_prefixed("L1::").empty() ||
+         !d.take_prefixed("L2::").empty()) {
+  }
+}
+
+Instruction& emit_access(Decoder& d, Handler run, std::size_t address_operand, MemoryForm form, Flow flow) {
+  const Address address = d.address(address_operand);
+  if (address.space != Space::Generic) form.space = address.space;
+  Instruction& step = d.emit(run, flow);
+  step.sources[0] = address.base;
+  step.offset = address.offset;
+  step.memory = form;
+  return step;
+}
+
+Regions::Regions(Warp& warp, const Instruction& instruction, const MemoryForm& form, Reg base, s64 offset,
+                 LaneMask lanes)
+    : warp_(warp), base_(base), offset_(offset), remaining_(lanes), access_(warp, instruction, form) {
+  faulted_ = warp.undefined(base) & lanes;
+  if (faulted_ == 0) return;
+  report_undefined(warp, instruction, base, faulted_, Fault::Kind::UndefinedAddress);
+  remaining_ &= ~faulted_;
+}
+
+u64 Regions::address(int lane) const {
+  const u64 sum = warp_.get(base_, lane) + offset_;
+  return (base_.wide ? sum : static_cast<u32>(sum)) + window_of(access_.form->space);
+}
+
+bool Regions::find_group() {
+  const MemoryForm& form = *access_.form;
+  while (remaining_ != 0) {
+    const int lane = first_lane(remaining_);
+    const u64 first = address(lane);
+    const Space space = form.space == Space::Generic ? space_of(first) : form.space;
+    Region* region = nullptr;
+    if (space == Space::Shared || space == Space::Local) {
+      region = nearest_region(warp_, space, first);
+    } else {
+      Region*& remembered = warp_.launch.last_region[warp_.launch.index_of(access_.instruction)];
+      if (remembered == nullptr || !remembered->holds(first, 1)) remembered = nearest_region(warp_, space, first);
+      region = remembered;
+    }
+    const u64 limit = region != nullptr ? extent(warp_, *region) : 0;
+    const u64 shift = region != nullptr ? offset_ + window_of(form.space) - region->base : 0;
+    const bool starts_inside = region != nullptr && first - region->base < limit;
+    const LaneMask group =
+        starts_inside ? lanes_within(warp_, base_, shift, limit, form.size, remaining_, access_.offsets) : 0;
+    if (!has_lane(group, lane)) {
+      reject(lane, region, limit);
+      continue;
+    }
+    if (space == Space::Local) {
+      for (int each = 0; each < WARP_SIZE; ++each) access_.offsets[each] += static_cast<u32>(stack_offset(warp_, each));
+    }
+    access_.region = region;
+    access_.lanes = group;
+    access_.changed = 0;
+    remaining_ &= ~group;
+    return true;
+  }
+  return false;
+}
+
+void Regions::reject(int lane, const Region* nearest, u64 size) {
+  const u64 at = address(lane);
+  Fault::Kind kind = Fault::Kind::OutOfBounds;
+  if (nearest != nullptr && at - nearest->base < size && at % access_.form->size != 0) kind = Fault::Kind::Misaligned;
+  if (nearest != nullptr && nearest->freed && nearest->holds(at, 1)) kind = Fault::Kind::UseAfterFree;
+  report({.kind = kind,
+          .warp = warp_,
+          .lane = lane,
+          .instruction = access_.instruction,
+          .form = access_.form,
+          .region = nearest,
+          .value = at});
+  faulted_ |= LANE_BIT[lane];
+  remaining_ &= ~LANE_BIT[lane];
+}
+
+void announce(Warp& warp, const Access& access) {
+  Machine& machine = warp.launch.machine;
+  const Region& region = *access.region;
+  if (region.space != Space::Local) {
+    if (access.changed != 0) ++machine.version;
+    if (access.form->strong && access.form->reads && access.form->result_used) note_poll(warp, access);
+  }
+  if (region.is_input && access.changed != 0) {
+    const int lane = first_lane(access.changed);
+    report({.kind = Fault::Kind::InputWritten,
+            .warp = warp,
+            .lane = lane,
+            .instruction = access.instruction,
+            .form = access.form,
+            .region = &region,
+            .value = region.base + access.offsets[lane]});
+  }
+  for (Observer* observer : machine.observers) observer->on_access(access);
+}
+
+Datum read_register(Warp& warp, const Instruction& instruction, Reg reg, int lane) {
+  const u64 bits = undefined_bits(warp, reg, lane);
+  return {warp.get(reg, lane), bits, bits != 0 ? origin_of(warp, instruction, reg, lane) : DEFINED};
+}
+
+void write_register(Warp& warp, Reg reg, int lane, const Datum& datum) {
+  warp.set(reg, lane, datum.value);
+  set_undefined_bits(warp, reg, lane, datum.undefined_bits, datum.origin);
+}
+
+Datum read_memory(Warp& warp, const Access& access, int lane, int skip, int size) {
+  const Region& region = *access.region;
+  const u32 start = access.offsets[lane];
+  Datum datum;
+  std::memcpy(&datum.value, region.data.get() + start + skip, size);
+  if (region.undefined == 0) return datum;
+  const ByteState* states = region.states.get() + start;
+  for (int byte = 0; byte < size; ++byte) {
+    if (states[skip + byte] == DEFINED) continue;
+    datum.undefined_bits |= u64{0xff} << 8 * byte;
+    datum.origin = states[skip + byte];
+  }
+  if (datum.origin == UNWRITTEN) {
+    const bool partly = std::count(states, states + access.form->size, DEFINED) > 0;
+    datum.origin = make_origin(warp, access.instruction, lane, Origin::Cause::Load, &region, start + skip, partly);
+  }
+  return datum;
+}
+
+void write_memory(Access& access, int lane, int skip, int size, const Datum& datum) {
+  Region& region = *access.region;
+  const u64 start = u64{access.offsets[lane]} + skip;
+  bool changed = std::memcmp(region.data.get() + start, &datum.value, size) != 0;
+  std::memcpy(region.data.get() + start, &datum.value, size);
+  if (ByteState* states = region.states.get();
+      states != nullptr && (region.undefined != 0 || datum.undefined_bits != 0)) {
+    for (int byte = 0; byte < size; ++byte) {
+      const ByteState state = (datum.undefined_bits >> 8 * byte & 0xff) != 0 ? datum.origin : DEFINED;
+      const ByteState before = std::exchange(states[start + byte], state);
+      region.undefined += u64{state != DEFINED} - u64{before != DEFINED};
+      changed |= before != state;
+    }
+  }
+  if (changed) access.changed |= LANE_BIT[lane];
+}
+
+std::pair<Region*, u64> look_up(Warp& warp, int lane, u64 address, u64 size) {
+  Region* region = nearest_region(warp, space_of(address), address);
+  if (region == nullptr) return {};
+  const u64 offset = address - region->base;
+  const u64 limit = extent(warp, *region);
+  if (offset > limit || size > limit - offset) return {};
+  return {region, region->space == Space::Local ? offset + stack_offset(warp, lane) : offset};
+}
+
+}  // namespace pmpp::emulator

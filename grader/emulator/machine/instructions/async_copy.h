@@ -1,0 +1,12 @@
+/// @file
+/// `cp.async`. A copy lands only when it is waited for, which is as late as a GPU may leave it.
+#pragma once
+
+#include "emulator/machine/state.h"
+
+namespace pmpp::emulator {
+
+/// Lands these lanes' copies, apart from those of their `keep` latest groups. With -1, uncommitted ones land too.
+void finish_copies(Warp& warp, LaneMask lanes, int keep = -1);
+
+}  // namespace pmpp::emulator

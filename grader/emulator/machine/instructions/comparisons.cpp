@@ -1,0 +1,110 @@
+// Comparisons and selections.
+#include "emulator/machine/instructions/floats.h"
+
+namespace pmpp::emulator {
+namespace {
+
+/// A comparison is the set of outcomes for which it holds.
+constexpr u32 LESS = 1;
+constexpr u32 EQUAL = 2;
+constexpr u32 GREATER = 4;
+constexpr u32 UNORDERED = 8;
+
+u32 take_comparison(Decoder& d) {
+  constexpr std::array<u32, 6> ORDERED = {EQUAL, LESS | GREATER, LESS, LESS | EQUAL, GREATER, GREATER | EQUAL};
+  if (const int plain = d.take_one_of({"eq", "ne", "lt", "le", "gt", "ge"}); plain >= 0) return ORDERED[plain];
+  if (const int no_sign = d.take_one_of({"lo", "ls", "hi", "hs"}); no_sign >= 0) return ORDERED[no_sign + 2];
+  if (const int either = d.take_one_of({"equ", "neu", "ltu", "leu", "gtu", "geu"}); either >= 0)
+    return ORDERED[either] | UNORDERED;
+  return d.require_one_of({"num", "nan"}) == 0 ? LESS | EQUAL | GREATER : UNORDERED;
+}
+
+constexpr auto COMPARE = [](auto a, auto b, u32 outcomes) {
+  const u32 ordered = (a < b ? LESS : 0U) | (a == b ? EQUAL : 0U) | (a > b ? GREATER : 0U);
+  return ((ordered == 0 ? UNORDERED : ordered) & outcomes) != 0 ? 1U : 0U;
+};
+
+/// What `set` and `setp` share: a comparison, and perhaps a third operand to combine it with.
+class Comparison {
+ public:
+  Comparison(Decoder& d, Type type)
+      : d_(d),
+        type_(type),
+        outcomes_(take_comparison(d)),
+        combination_(d.take_one_of({"and", "or", "xor"})),
+        ftz_(d.take("ftz")) {}
+
+  Reg evaluate(bool high, bool negated) {
+    const auto make = []<class T> { return vector_op<COMPARE, u32, T, T, u32>(); };
+    const auto source = [&](int i) {
+      return ptx::is_float(type_) ? float_source(d_, i, type_, ftz_, high) : d_.source(i, type_);
+    };
+    const Reg holds = d_.apply(ptx::is_float(type_) ? for_float(type_, make) : for_integer(type_, make),
+                               {source(1), source(2), d_.constant(negated ? ~outcomes_ : outcomes_)});
+    return combination_ < 0 ? holds : d_.apply(logic_operation(combination_, false), {holds, d_.source(3, Type::Pred)});
+  }
+
+ private:
+  Decoder& d_;
+  Type type_;
+  u32 outcomes_;
+  int combination_;
+  bool ftz_;
+};
+
+void decode_setp(Decoder& d) {
+  const Type type = d.take_type();
+  Comparison comparison(d, type);
+  const Reg first = comparison.evaluate(false, false);
+  if (d.operand(0).kind != ptx::Operand::Kind::Pair) return d.assign(Type::Pred, first);
+  d.assign(d.operand(0).items[1], Type::Pred, comparison.evaluate(ptx::is_packed(type), !ptx::is_packed(type)));
+  d.assign(d.operand(0).items[0], Type::Pred, first);
+}
+
+void decode_set(Decoder& d) {
+  const Type result = d.take_type();
+  const Type type = d.take_type();
+  const Type element = element_type(result);
+  const u32 truth = element == Type::F32    ? 0x3f800000
+                    : element == Type::F16  ? 0x3c00
+                    : element == Type::Bf16 ? 0x3f80
+                                            : ~0U;
+  Comparison comparison(d, type);
+  const auto value = [&](bool high) {
+    return d.apply(select_operation(false), {d.constant(truth), d.constant(0), comparison.evaluate(high, false)});
+  };
+  d.assign(result, ptx::is_packed(type) ? d.apply(pack_halves_operation(), {value(false), value(true)}) : value(false));
+}
+
+void decode_selp(Decoder& d) {
+  const Type type = d.take_type();
+  d.assign(type, d.apply(select_operation(ptx::is_wide(type)),
+                         {d.source(1, type), d.source(2, type), d.source(3, Type::Pred)}));
+}
+
+void decode_slct(Decoder& d) {
+  const Type type = d.take_type();
+  const Type tested = d.take_type();
+  const Operation compare =
+      ptx::is_float(tested) ? vector_op<COMPARE, u32, float, float, u32>() : vector_op<COMPARE, u32, s32, s32, u32>();
+  const Reg not_negative =
+      d.apply(compare, {float_source(d, 3, tested, d.take("ftz")), d.constant(0), d.constant(GREATER | EQUAL)});
+  d.assign(type, d.apply(select_operation(ptx::is_wide(type)), {d.source(1, type), d.source(2, type), not_negative}));
+}
+
+constexpr Opcode OPCODES[] = {{"setp", decode_setp}, {"set", decode_set}, {"selp", decode_selp}, {"slct", decode_slct}};
+
+constexpr auto SELECT = []<class T>(T a, T b, u32 first) {
+  const T mask = -T{first != 0};
+  return (a & mask) | (b & ~mask);
+};
+
+}  // namespace
+
+std::span<const Opcode> comparison_opcodes() { return OPCODES; }
+
+Operation select_operation(bool wide) {
+  return for_width(wide, []<class T> { return vector_op<SELECT, T, T, T, u32>().bitwise(); });
+}
+
+}  // namespace pmpp::emulator

@@ -1,0 +1,109 @@
+// `cvt`: between any two numeric types.
+#include <limits>
+
+#include "emulator/machine/instructions/floats.h"
+
+namespace pmpp::emulator {
+namespace {
+
+constexpr auto SAME = [](auto a) { return a; };
+
+s64 lowest(Type type) { return ptx::is_signed(type) ? INT64_MIN >> (64 - 8 * ptx::size_of(type)) : 0; }
+u64 highest(Type type) { return UINT64_MAX >> (64 - 8 * ptx::size_of(type) + (ptx::is_signed(type) ? 1 : 0)); }
+
+Reg between_integers(Decoder& d, Type to, Type from) {
+  Reg value = d.source(1, from);
+  if (d.take("sat")) {
+    constexpr auto CLAMP = [](auto a, s64 low, u64 high) {
+      return std::cmp_less(a, low) ? static_cast<u64>(low) : std::cmp_greater(a, high) ? high : static_cast<u64>(a);
+    };
+    value = d.apply(for_integer(from, [&]<class T> { return scalar_op<CLAMP, u64, T, s64, u64>(); }),
+                    {value, d.constant(lowest(to), true), d.constant(highest(to), true)});
+  }
+  return d.extend(d.resize(value, from, ptx::is_wide(to)), to);
+}
+
+/// Applies `.rni`, `.rzi`, `.rmi` or `.rpi`, if there is one.
+Reg round_to_whole(Decoder& d, Reg value) {
+  constexpr auto NEAREST = [](auto a) { return canonical(std::nearbyint(a)); };
+  constexpr std::array MODES = {Rounding::Nearest, Rounding::Zero, Rounding::Down, Rounding::Up};
+  const int mode = d.take_one_of({"rni", "rzi", "rmi", "rpi"});
+  if (mode < 0) return value;
+  return apply_rounded(
+      d, MODES[mode],
+      for_float(value.wide ? Type::F64 : Type::F32, [&]<class T> { return vector_op<NEAREST, T, T>(); }), {value});
+}
+
+/// Values out of range saturate. NaN gives 0, or the top bit alone where either side has 64 bits.
+Reg float_to_integer(Decoder& d, Type to, Type from) {
+  constexpr auto CONVERT = [](double a, s64 low, u64 high, u64 for_nan) {
+    if (std::isnan(a)) return for_nan;
+    if (a >= static_cast<double>(high)) return high;
+    return a >= 0 ? static_cast<u64>(a) : static_cast<u64>(a <= static_cast<double>(low) ? low : static_cast<s64>(a));
+  };
+  d.take("sat");
+  const Reg whole = round_to_whole(d, float_source(d, 1, from, d.take("ftz") && from == Type::F32));
+  const u64 for_nan = whole.wide || ptx::is_wide(to) ? u64{1} << (8 * ptx::size_of(to) - 1) : 0;
+  const Reg value =
+      d.apply(for_float(from, [&]<class T> { return scalar_op<CONVERT, u64, T, s64, u64, u64>(); }),
+              {whole, d.constant(lowest(to), true), d.constant(highest(to), true), d.constant(for_nan, true)});
+  return d.extend(d.resize(value, to, ptx::is_wide(to)), to);
+}
+
+/// A source as a float or double that a rounding to `to` leaves right.
+Reg to_working_type(Decoder& d, std::size_t operand, Type to, Type from, Rounding rounding, bool ftz) {
+  if (!ptx::is_float(from)) {
+    constexpr auto TO_ODD = [](auto a) {
+      const auto near = static_cast<double>(a);
+      return round_to_odd(near, static_cast<double>(a - static_cast<__int128_t>(near)));
+    };
+    const Reg value = d.source(operand, from);
+    if (ptx::is_half(to))
+      return d.apply(for_integer(from, [&]<class T> { return scalar_op<TO_ODD, float, T>(); }), {value});
+    const auto convert = [&]<class T> { return for_float(to, []<class R> { return vector_op<SAME, R, T>(); }); };
+    return apply_rounded(d, rounding, for_integer(from, convert), {value});
+  }
+  const Reg value = round_to_whole(d, float_source(d, operand, from, ftz && from == Type::F32));
+  if (to == Type::F64) return value.wide ? value : d.apply(vector_op<SAME, double, float>(), {value});
+  if (!value.wide) return value;
+  if (ptx::is_half(to)) return d.apply(scalar_op<[](double a) { return round_to_odd(a); }, float, double>(), {value});
+  return apply_rounded(d, rounding, vector_op<SAME, float, double>(), {value});
+}
+
+Reg to_float(Decoder& d, Type to, Type from) {
+  const Rounding rounding = take_rounding(d);
+  const bool ftz = d.take("ftz");
+  const bool saturates = d.take("sat");
+  const bool rectifies = d.take("relu");
+  const auto convert = [&](std::size_t operand) {
+    Reg value = to_working_type(d, operand, to, from, rounding, ftz);
+    if (saturates) value = saturate(d, value);
+    if (rectifies) value = rectify(d, value);
+    if (ptx::is_half(to)) return narrow(d, value, element_type(to), rounding);
+    return ftz && to == Type::F32 ? flush_subnormal(d, value, to) : value;
+  };
+  return ptx::is_packed(to) ? d.apply(pack_halves_operation(), {convert(2), convert(1)}) : convert(1);
+}
+
+Reg to_tf32(Decoder& d) {
+  constexpr auto ROUND = [](u32 bits) { return ((bits & 0x7fffffff) >= 0x7f800000 ? bits : bits + 0x1000) & ~0x1fffU; };
+  d.require_one_of({"rna"});
+  return d.apply(vector_op<ROUND, u32, u32>(), {d.source(1, Type::F32)});
+}
+
+void decode_cvt(Decoder& d) {
+  const Type to = d.take_type();
+  const Type from = d.take_type();
+  if (ptx::is_packed(from)) d.refuse();
+  if (to == Type::Tf32) return d.assign(to, to_tf32(d));
+  if (ptx::is_float(to)) return d.assign(to, to_float(d, to, from));
+  d.assign(to, ptx::is_float(from) ? float_to_integer(d, to, from) : between_integers(d, to, from));
+}
+
+constexpr Opcode OPCODES[] = {{"cvt", decode_cvt}};
+
+}  // namespace
+
+std::span<const Opcode> conversion_opcodes() { return OPCODES; }
+
+}  // namespace pmpp::emulator

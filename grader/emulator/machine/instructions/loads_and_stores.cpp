@@ -1,0 +1,176 @@
+// `ld` and `st`. Each has a fast path for when every byte involved is defined, or is about to be.
+#include "emulator/machine/instructions/access.h"
+#include "emulator/machine/undefined.h"
+
+namespace pmpp::emulator {
+namespace {
+
+template <class T>
+constexpr auto ALL_DEFINED = static_cast<std::make_unsigned_t<T>>(0x0101010101010101);
+
+template <class T>
+T read(const u8* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+template <class T>
+bool all_defined(const Access& access, std::size_t skip) {
+  const Region& region = *access.region;
+  if (region.undefined == 0) return true;
+  using Bits = std::make_unsigned_t<T>;
+  Bits stray = 0;
+  // Idle lanes of a local access point into their own frames, which may well be unwritten.
+  for (const int lane : EachLane(access.lanes))
+    stray |= read<Bits>(region.states.get() + access.offsets[lane] + skip) ^ ALL_DEFINED<T>;
+  return stray == 0;
+}
+
+template <class T>
+[[gnu::noinline]] void mark_undefined_lanes(Warp& warp, const Access& access, Reg result, int skip) {
+  for (const int lane : EachLane(access.lanes)) {
+    const Datum datum = read_memory(warp, access, lane, skip, sizeof(T));
+    set_undefined_bits(warp, result, lane, static_cast<u64>(static_cast<T>(datum.undefined_bits)), datum.origin);
+  }
+}
+
+[[gnu::noinline]] void zero_results(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  for (const Reg result : instruction.results) {
+    for (const int lane : EachLane(lanes)) write_register(warp, result, lane, {});
+  }
+}
+
+template <class T>
+PMPP_VECTORISED void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Regions regions(warp, instruction, lanes);
+  while (const Access* access = regions.next()) {
+    int skip = 0;
+    for (const Reg result : instruction.results) {
+      const u8* data = access->region->data.get() + skip;
+      alignas(32) Lanes<Stored<T>> values;
+      for (int lane = 0; lane < WARP_SIZE; ++lane)
+        values[lane] = static_cast<Stored<T>>(read<T>(data + access->offsets[lane]));
+      write_lanes(warp.lanes<Stored<T>>(result), values, access->lanes);
+      warp.define(result, access->lanes);
+      if (!all_defined<T>(*access, skip)) mark_undefined_lanes<T>(warp, *access, result, skip);
+      skip += sizeof(T);
+    }
+    announce(warp, *access);
+  }
+  if (regions.faulted() != 0) zero_results(warp, instruction, regions.faulted());
+}
+
+/// A kernel's argument, whose place was checked when it was decoded.
+template <class T>
+PMPP_VECTORISED void load_argument(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  const u8* data = warp.launch.parameters->data.get() + instruction.offset;
+  for (const Reg result : instruction.results) {
+    alignas(32) Lanes<Stored<T>> values;
+    values.fill(static_cast<Stored<T>>(read<T>(data)));
+    write_lanes(warp.lanes<Stored<T>>(result), values, lanes);
+    warp.define(result, lanes);
+    data += sizeof(T);
+  }
+}
+
+template <class T>
+void store_defined(Access& access, const Stored<T>* values, int skip) {
+  Region& region = *access.region;
+  u8* data = region.data.get() + skip;
+  LaneMask changed = 0;
+  for (const int lane : EachLane(access.lanes)) {
+    const auto value = static_cast<T>(values[lane]);
+    changed |= read<T>(data + access.offsets[lane]) != value ? LANE_BIT[lane] : 0;
+    std::memcpy(data + access.offsets[lane], &value, sizeof value);
+  }
+  if (region.undefined != 0) {
+    u8* states = region.states.get() + skip;
+    u64 defined = 0;
+    for (const int lane : EachLane(access.lanes)) {
+      u8* own = states + access.offsets[lane];
+      const T before = read<T>(own);
+      if (before == ALL_DEFINED<T>) continue;
+      defined += sizeof(T) - (before == 0 ? 0 : std::count(own, own + sizeof(T), DEFINED));
+      std::memcpy(own, &ALL_DEFINED<T>, sizeof(T));
+      changed |= LANE_BIT[lane];
+    }
+    region.undefined -= defined;
+  }
+  access.changed |= changed;
+}
+
+template <class T>
+void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Regions regions(warp, instruction, lanes);
+  while (Access* access = regions.next()) {
+    int skip = 0;
+    for (const Reg value : instruction.values) {
+      if ((warp.undefined(value) & access->lanes) == 0) {
+        store_defined<T>(*access, warp.lanes<Stored<T>>(value), skip);
+      } else {
+        for (const int lane : EachLane(access->lanes))
+          write_memory(*access, lane, skip, sizeof(T), read_register(warp, instruction, value, lane));
+      }
+      skip += sizeof(T);
+    }
+    announce(warp, *access);
+  }
+}
+
+/// Calls `pick.operator()<T>()` with an unsigned type of this many bytes.
+template <class Pick>
+Handler for_size(int size, const Pick& pick) {
+  if (size <= 2) return size == 1 ? pick.template operator()<u8>() : pick.template operator()<u16>();
+  return size == 4 ? pick.template operator()<u32>() : pick.template operator()<u64>();
+}
+
+MemoryForm take_form(Decoder& d, Type type, std::size_t elements) {
+  MemoryForm form{.space = take_space(d)};
+  take_ordering(d, form);
+  if (elements != 1U << (d.take_one_of({"v2", "v4"}) + 1) || elements * ptx::size_of(type) > 16) d.refuse();
+  form.element_size = static_cast<u8>(ptx::size_of(type));
+  form.size = static_cast<u8>(elements * form.element_size);
+  return form;
+}
+
+void decode_load(Decoder& d) {
+  const Type type = d.take_type();
+  MemoryForm form = take_form(d, type, d.elements(0).size());
+  form.reads = true;
+  const Address address = d.address(1);
+  const std::vector<FrameSlot> layout =
+      address.space == Space::Param ? parameter_layout(*d.names().function().syntax) : std::vector<FrameSlot>();
+  const bool is_argument = !layout.empty() && address.offset >= 0 &&
+                           address.offset <= s64{layout.back().offset} + layout.back().size - form.size;
+  const auto pick = [&]<class T> { return is_argument ? load_argument<T> : load<T>; };
+  Handler run = for_size(form.element_size, pick);
+  if (type == Type::S8) run = pick.operator()<s8>();
+  if (type == Type::S16) run = pick.operator()<s16>();
+  Instruction& step = emit_access(d, run, 1, form);
+  for (const ptx::Operand& result : d.elements(0)) step.results.push_back(d.destination(result, type));
+}
+
+void decode_store(Decoder& d) {
+  const Type type = d.take_type();
+  MemoryForm form = take_form(d, type, d.elements(1).size());
+  form.writes = true;
+  std::vector<Reg> values;
+  for (const ptx::Operand& value : d.elements(1)) values.push_back(d.raw_source(value, type));
+  emit_access(d, for_size(form.element_size, []<class T> { return store<T>; }), 0, form).values = values;
+}
+
+void decode_prefetch(Decoder& d) {
+  MemoryForm ignored{.space = take_space(d)};
+  d.take_one_of({"L1", "L2"});
+  take_ordering(d, ignored);
+}
+
+constexpr Opcode OPCODES[] = {
+    {"ld", decode_load}, {"ldu", decode_load}, {"st", decode_store}, {"prefetch", decode_prefetch}};
+
+}  // namespace
+
+std::span<const Opcode> load_store_opcodes() { return OPCODES; }
+
+}  // namespace pmpp::emulator

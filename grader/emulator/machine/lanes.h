@@ -1,0 +1,69 @@
+/// @file
+/// A warp's 32 lanes, and masks over them.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+/// Marks a function whose lane loops matter for speed. On x86-64 it is compiled twice, and the loader picks the AVX2
+/// version where the processor has that.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+#define PMPP_VECTORISED [[gnu::target_clones("arch=x86-64-v3", "default"), gnu::flatten]]
+#else
+#define PMPP_VECTORISED
+#endif
+
+namespace pmpp::emulator {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using s8 = std::int8_t;
+using s16 = std::int16_t;
+using s32 = std::int32_t;
+using s64 = std::int64_t;
+
+inline constexpr int WARP_SIZE = 32;
+
+using LaneMask = u32;
+inline constexpr LaneMask ALL_LANES = ~LaneMask{0};
+
+template <class T>
+using Lanes = std::array<T, WARP_SIZE>;
+
+/// `1 << lane` as a table, which vectorises on every processor.
+inline constexpr Lanes<u32> LANE_BIT = [] {
+  Lanes<u32> bits{};
+  for (int lane = 0; lane < WARP_SIZE; ++lane) bits[lane] = 1U << lane;
+  return bits;
+}();
+
+inline bool has_lane(LaneMask mask, int lane) { return (mask & LANE_BIT[lane]) != 0; }
+inline int first_lane(LaneMask mask) { return std::countr_zero(mask); }
+inline int lane_count(LaneMask mask) { return std::popcount(mask); }
+
+/// The lanes for which `test(lane)` holds.
+template <class Test>
+LaneMask lanes_where(const Test& test) {
+  LaneMask mask = 0;
+  for (int lane = 0; lane < WARP_SIZE; ++lane) mask |= LANE_BIT[lane] & -static_cast<u32>(test(lane));
+  return mask;
+}
+
+/// The lanes of a mask, lowest first: `for (int lane : EachLane(mask))`.
+class EachLane {
+ public:
+  explicit EachLane(LaneMask mask) : rest_(mask) {}
+  EachLane begin() const { return *this; }
+  static EachLane end() { return EachLane(0); }
+  int operator*() const { return first_lane(rest_); }
+  void operator++() { rest_ &= rest_ - 1; }
+  bool operator==(const EachLane&) const = default;
+
+ private:
+  LaneMask rest_;
+};
+
+}  // namespace pmpp::emulator

@@ -1,0 +1,99 @@
+#include "emulator/machine/memory.h"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "emulator/machine/model.h"
+
+namespace pmpp::emulator {
+namespace {
+
+constexpr u64 HUGE_PAGE = 2 << 20;
+
+void* map(u64 size, int flags, int file, u64 offset) {
+  void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, file, static_cast<off_t>(offset));
+  if (bytes == MAP_FAILED) throw std::bad_alloc();
+  return bytes;
+}
+
+u64 count_undefined(const ByteState* states, u64 bytes) { return bytes - std::count(states, states + bytes, DEFINED); }
+
+}  // namespace
+
+Bytes::Bytes(u64 size) {
+  if (size < HUGE_PAGE) {
+    bytes_.reset(std::calloc(size + 1, 1));
+    if (!bytes_) throw std::bad_alloc();
+    return;
+  }
+  bytes_ = {map(size, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0), Release{size}};
+  madvise(bytes_.get(), size, MADV_HUGEPAGE);
+}
+
+Bytes::Bytes(u64 size, int file, u64 offset) : bytes_(map(size, MAP_SHARED, file, offset), Release{size}) {}
+
+void Bytes::Release::operator()(void* bytes) const {
+  if (mapped == 0) return std::free(bytes);
+  munmap(bytes, mapped);
+}
+
+void Region::resize(u64 bytes, bool tracked) {
+  size = bytes;
+  data = Bytes(bytes);
+  states = tracked ? Bytes(bytes) : Bytes();
+  undefined = tracked ? bytes : 0;
+}
+
+void Region::set_states(u64 offset, u64 bytes, ByteState state) {
+  if (states.get() == nullptr || (undefined == 0 && state == DEFINED)) return;
+  undefined -= bytes == size ? undefined : count_undefined(states.get() + offset, bytes);
+  std::memset(states.get() + offset, state, bytes);
+  if (state != DEFINED) undefined += bytes;
+}
+
+void Region::copy_states(u64 offset, const Region& from, u64 from_offset, u64 bytes) {
+  if (from.undefined == 0 || states.get() == nullptr) return set_states(offset, bytes, DEFINED);
+  const u64 before = count_undefined(states.get() + offset, bytes);
+  std::memmove(states.get() + offset, from.states.get() + from_offset, bytes);
+  undefined += count_undefined(states.get() + offset, bytes) - before;
+}
+
+Region* GlobalMemory::allocate(u64 size, Region::Kind kind, bool tracked, int file) {
+  // No 32-bit index reaches from one of the first regions into another. Later ones sit closer, so that addresses last.
+  const u64 gap = regions_.size() < 256 ? u64{1} << 35 : u64{1} << 20;
+  if (size > bytes_free() || next_ + size + 2 * gap > DEVICE_ADDRESSES_END) return nullptr;
+  const u64 base = next_ + gap;
+  next_ = model::round_up(base + size, 1 << 16) + gap;
+  used_ += size;
+  Region& region = regions_[base];
+  region.id = static_cast<u32>(regions_.size() - 1);
+  region.kind = kind;
+  region.base = base;
+  region.resize(size, tracked);
+  if (file >= 0) region.data = Bytes(size, file, base - DEVICE_ADDRESSES_BEGIN);
+  return &region;
+}
+
+void GlobalMemory::free(Region& region) {
+  used_ -= region.size;
+  region.freed = true;
+  region.data = {};
+  region.states = {};
+  region.undefined = 0;
+}
+
+Region* GlobalMemory::nearest(u64 address) {
+  if (!is_device_address(address) || regions_.empty()) return nullptr;
+  const auto above = regions_.upper_bound(address);
+  if (above == regions_.begin()) return &above->second;
+  Region& below = std::prev(above)->second;
+  const u64 end = below.base + below.size;
+  const bool below_is_closer = above == regions_.end() || address <= end || address - end < above->first - address;
+  return below_is_closer ? &below : &above->second;
+}
+
+u64 GlobalMemory::bytes_free() const { return model::MEMORY_BYTES - used_; }
+
+}  // namespace pmpp::emulator

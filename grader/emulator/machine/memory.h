@@ -1,0 +1,100 @@
+/// @file
+/// The device's memory: separate regions with unmapped gaps between, and a state for each byte.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "emulator/machine/lanes.h"
+#include "emulator/ptx/syntax.h"
+#include "emulator/runtime/protocol.h"
+
+namespace pmpp::emulator {
+
+using ptx::Space;
+
+/// Where shared and local addresses lie among generic ones.
+inline constexpr u64 SHARED_WINDOW = 0x1e00'0000'0000;
+inline constexpr u64 LOCAL_WINDOW = 0x1f00'0000'0000;
+/// Shared array i starts at (i + 1) << SHARED_SPACING_BITS.
+inline constexpr int SHARED_SPACING_BITS = 22;
+/// The local address of a thread's first frame.
+inline constexpr u64 STACK_BASE = 1 << 24;
+
+/// Whether a byte holds a value. Any state above DEFINED is a copy of an undefined value, and names its Origin.
+using ByteState = u8;
+inline constexpr ByteState UNWRITTEN = 0;
+inline constexpr ByteState DEFINED = 1;
+
+/// Zeroed bytes, which take up memory only once touched.
+class Bytes {
+ public:
+  Bytes() = default;
+  explicit Bytes(u64 size);
+  /// Maps an open file, so that another process can map the same bytes.
+  Bytes(u64 size, int file, u64 offset);
+
+  template <class T = u8>
+  T* get() const {
+    return static_cast<T*>(bytes_.get());
+  }
+
+ private:
+  struct Release {
+    u64 mapped;  ///< 0 if the bytes came from the heap
+    void operator()(void* bytes) const;
+  };
+  std::unique_ptr<void, Release> bytes_{nullptr, Release{0}};
+};
+
+/// One allocation, variable or shared array.
+struct Region {
+  enum class Kind : u8 { Allocation, Managed, Pinned, Heap, Variable, Argument, Internal };
+
+  Space space = Space::Global;
+  Kind kind = Kind::Internal;
+  u32 id = 0;  ///< counts up among global regions, and among one block's shared arrays
+  u64 base = 0;
+  u64 size = 0;
+  Bytes data;
+  Bytes states;       ///< absent where every byte always counts as defined
+  u64 undefined = 0;  ///< how many bytes are not DEFINED
+
+  std::string name;
+  int element_size = 0;      ///< 0 if unknown
+  bool is_input = false;     ///< it must not change
+  bool holds_input = false;  ///< it came with data for the kernels to read
+  bool freed = false;
+  CallSite allocated_at;
+  CallSite freed_at;
+
+  /// Gives it `bytes` bytes, all unwritten if `tracked`.
+  void resize(u64 bytes, bool tracked);
+  /// Whether the host can reach it too.
+  bool is_mapped() const { return kind == Kind::Managed || kind == Kind::Pinned; }
+  bool holds(u64 address, u64 bytes) const { return address - base <= size && bytes <= size - (address - base); }
+  ByteState state(u64 offset) const { return undefined == 0 ? DEFINED : states.get()[offset]; }
+  void set_states(u64 offset, u64 bytes, ByteState state);
+  void copy_states(u64 offset, const Region& from, u64 from_offset, u64 bytes);
+};
+
+/// Global and constant memory. An address is never used twice, so a stale pointer is always recognised.
+class GlobalMemory {
+ public:
+  /// A new region, or null if the device has too little memory left. Given a `file`, it lies there, where the host can
+  /// map it too.
+  Region* allocate(u64 size, Region::Kind kind, bool tracked, int file = -1);
+  void free(Region& region);
+  /// The region that holds this address or lies closest to it, freed or not. Null outside the device's addresses.
+  Region* nearest(u64 address);
+  u64 bytes_free() const;
+  const std::map<u64, Region>& regions() const { return regions_; }
+
+ private:
+  std::map<u64, Region> regions_;
+  u64 next_ = DEVICE_ADDRESSES_BEGIN;
+  u64 used_ = 0;
+};
+
+}  // namespace pmpp::emulator

@@ -1,0 +1,80 @@
+/// @file
+/// The one interface through which checks watch the machine. The machine only executes.
+#pragma once
+
+#include "emulator/machine/program.h"
+
+namespace pmpp::emulator {
+
+struct Block;
+struct Launch;
+
+/// What some lanes of one instruction did in one region, all within bounds.
+struct Access {
+  Access(const Warp& by, const Instruction& at, const MemoryForm& how) : warp(by), instruction(at), form(&how) {}
+
+  const Warp& warp;
+  const Instruction& instruction;
+  const MemoryForm* form;
+  Region* region = nullptr;
+  LaneMask lanes = 0;
+  LaneMask changed = 0;  ///< the lanes whose store left a different value than it found
+  bool lands = false;    ///< a `cp.async` that was announced when it started has now arrived
+  /// Bytes from the region's start. Other lanes repeat the offset of the first that takes part.
+  alignas(32) Lanes<u32> offsets;
+};
+
+/// Something that a thread must not do, or that the machine cannot.
+struct Fault {
+  enum class Kind : u8 {
+    OutOfBounds,  ///< `region` is the nearest, or null if the address is not the device's
+    Misaligned,
+    UseAfterFree,
+    InputWritten,
+    UndefinedAddress,  ///< `value` is the Origin
+    UndefinedBranch,   ///< `value` is the Origin
+    UndefinedPrinted,  ///< `value` is the Origin
+    SplitBarrier,      ///< `other` is where `other_thread` waits; `value` is not 0 if PTX allows it
+    NotInOwnMask,      ///< `value` is the mask
+    MaskNeverMet,      ///< `value` is the mask, and `other` is where `other_thread` waits
+    Trap,              ///< `text` says why
+    Assertion,         ///< `text` says which
+    Deadlock,
+    OutOfBudget,
+    Unsupported,  ///< `text` says what
+  };
+  Kind kind;
+  const Warp& warp;
+  int lane = 0;
+  const Instruction& instruction;
+  const MemoryForm* form = nullptr;
+  const Region* region = nullptr;
+  u64 value = 0;  ///< an address, unless the kind says otherwise
+  const Instruction* other = nullptr;
+  u32 other_thread = 0;
+  std::string text{};
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_launch_begin(const Launch&) {}
+  /// Also after a launch that was aborted.
+  virtual void on_launch_end(const Launch&) {}
+  virtual void on_block_begin(const Block&) {}
+  /// These lanes ran the instructions from `first` up to, but not including, `end`.
+  virtual void on_run(const Warp&, u32 /*first*/, u32 /*end*/, LaneMask) {}
+  virtual void on_access(const Access&) {}
+  /// Every live thread of the block has met at a barrier.
+  virtual void on_block_sync(const Block&) {}
+  /// These lanes have met at a `__syncwarp`, shuffle or other collective.
+  virtual void on_warp_sync(const Warp&, LaneMask) {}
+  virtual void on_fence(const Warp&, LaneMask, Scope) {}
+  /// These lanes arrived at, or got past, a barrier for part of the block. `key` tells such barriers apart.
+  virtual void on_arrive(const Warp&, LaneMask, u32 /*key*/) {}
+  virtual void on_depart(const Warp&, LaneMask, u32 /*key*/) {}
+  virtual void on_fault(const Fault&) {}
+};
+
+}  // namespace pmpp::emulator

@@ -1,0 +1,185 @@
+#include "emulator/machine/paths.h"
+
+#include "emulator/machine/barriers.h"
+#include "emulator/machine/calls.h"
+#include "emulator/machine/collectives.h"
+#include "emulator/machine/instructions/async_copy.h"
+#include "emulator/machine/undefined.h"
+
+namespace pmpp::emulator {
+namespace {
+
+using State = Path::State;
+
+/// How many instructions a warp runs before another gets its turn.
+constexpr u64 QUANTUM = 4096;
+
+[[gnu::noinline]] void report_undefined_guard(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  report_undefined(warp, instruction, {instruction.guard}, lanes, Fault::Kind::UndefinedBranch);
+}
+
+/// Of these lanes, those for which the instruction's guard holds.
+LaneMask pass_guard(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (instruction.guard == 0) return lanes;
+  const LaneMask undefined = warp.undefined({instruction.guard}) & lanes;
+  if (undefined != 0) report_undefined_guard(warp, instruction, undefined);
+  const u32* predicate = warp.lanes<u32>({instruction.guard});
+  const LaneMask holds = lanes_where([&](int lane) { return predicate[lane] != 0; });
+  return lanes & (instruction.guard_negated ? ~holds : holds);
+}
+
+/// Runs up to the next instruction that steers, and returns that.
+const Instruction& run_straight(Warp& warp, const Instruction* instruction, LaneMask path_lanes) {
+  for (; instruction->flow == Flow::Next; ++instruction) {
+    const LaneMask lanes = pass_guard(warp, *instruction, path_lanes);
+    if (lanes == 0) continue;
+    if (instruction->taint != Taint::Handled) {
+      const auto& [a, b, c, d] = instruction->sources;
+      if (((warp.undefined(a) | warp.undefined(b) | warp.undefined(c) | warp.undefined(d)) & lanes) != 0) {
+        run_tainted(warp, *instruction, lanes);
+        continue;
+      }
+      warp.define(instruction->result, lanes);
+    }
+    instruction->run(warp, *instruction, lanes);
+  }
+  return *instruction;
+}
+
+/// Moves the ready path that should run next to the front, together with all lanes at the same place.
+/// Lanes in a deeper call go first, and then those of lowest rank: the others are ahead, and wait to be caught up.
+bool choose_path(Warp& warp) {
+  std::vector<Path>& paths = warp.paths;
+  if (paths.size() == 1) return paths[0].state == State::Ready;
+  const auto order = [&](const Path& path) {
+    return u64{~warp.launch.chains[path.chain].depth} << 32 | warp.launch.program.code[path.next].rank;
+  };
+  Path* best = nullptr;
+  for (Path& path : paths) {
+    if (path.state == State::Ready && (best == nullptr || order(path) < order(*best))) best = &path;
+  }
+  if (best == nullptr) return false;
+  std::swap(*best, paths[0]);
+  for (std::size_t i = paths.size() - 1; i > 0; --i) {
+    if (paths[i].next != paths[0].next || paths[i].chain != paths[0].chain || paths[i].state == State::AtBarrier)
+      continue;
+    paths[0].lanes |= paths[i].lanes;
+    paths[i] = paths.back();
+    paths.pop_back();
+  }
+  return true;
+}
+
+/// Leaves only `staying` on the front path. The other lanes go on by themselves, from `next`.
+void split(Warp& warp, LaneMask staying, u32 next, State state = State::Ready) {
+  const Path path = warp.paths[0];
+  if (staying == path.lanes) return;
+  warp.paths[0].lanes = staying;
+  warp.paths.push_back({.next = next, .lanes = path.lanes & ~staying, .chain = path.chain, .state = state});
+}
+
+/// Keeps the lanes that agree with the first on a register's value. The others come back to this instruction.
+u64 split_by_value(Warp& warp, const Instruction& instruction) {
+  const Path& path = warp.paths[0];
+  const Reg reg = instruction.sources[0];
+  const LaneMask undefined = warp.undefined(reg) & path.lanes;
+  if (undefined != 0) report_undefined(warp, instruction, reg, undefined, Fault::Kind::UndefinedBranch);
+  const u64 value = warp.get(reg, first_lane(path.lanes));
+  split(warp, path.lanes & lanes_where([&](int lane) { return warp.get(reg, lane) == value; }), path.next);
+  return value;
+}
+
+void exit_path(Warp& warp) {
+  if (!warp.copies.empty()) finish_copies(warp, warp.paths[0].lanes);
+  warp.live &= ~warp.paths[0].lanes;
+  warp.paths.erase(warp.paths.begin());
+  for (Path& path : warp.paths) {
+    if (path.state == State::AtCollective) path.state = State::Ready;
+  }
+}
+
+void meet_at_collective(Warp& warp, const Instruction& instruction) {
+  if (warp.paths.size() > 1) {
+    const Path here = warp.paths[0];
+    const auto joins = [&](const Path& other) {
+      return other.state == State::AtCollective && other.next == here.next && other.chain == here.chain;
+    };
+    for (const Path& other : warp.paths) warp.paths[0].lanes |= joins(other) ? other.lanes : 0;
+    std::erase_if(warp.paths, joins);
+  }
+  const LaneMask ran = run_collective(warp, instruction, warp.paths[0].lanes);
+  if (ran == 0) {
+    warp.paths[0].state = State::AtCollective;
+    return;
+  }
+  split(warp, ran, warp.paths[0].next, State::AtCollective);
+  ++warp.paths[0].next;
+}
+
+/// Carries out any steering instruction but a jump, for the front path.
+[[gnu::noinline]] void steer(Warp& warp, const Instruction& instruction) {
+  switch (instruction.flow) {
+    case Flow::Table: {
+      const u64 choice = std::min<u64>(split_by_value(warp, instruction), instruction.targets.size() - 1);
+      warp.paths[0].next = instruction.targets[choice];
+      break;
+    }
+    case Flow::Call:
+      split_by_value(warp, instruction);
+      enter_routine(warp, warp.paths[0], instruction);
+      break;
+    case Flow::Return: leave_routine(warp, warp.paths[0]); break;
+    case Flow::Barrier: arrive_at_barrier(warp, warp.paths[0], instruction); break;
+    case Flow::Collective: meet_at_collective(warp, instruction); break;
+    default: exit_path(warp);
+  }
+}
+
+PMPP_VECTORISED Turn run_paths(Warp& warp) {
+  Machine& machine = warp.launch.machine;
+  const Instruction* code = warp.launch.program.code.data();
+  const u64 turn_ends = machine.executed + QUANTUM;
+  Turn turn = Turn::Idle;
+  bool spun = false;
+  while (choose_path(warp) || (warp.paths.size() > 1 && run_scattered_collective(warp) && choose_path(warp))) {
+    const Path path = warp.paths[0];
+    warp.chain = path.chain;
+    const Instruction& last = run_straight(warp, code + path.next, path.lanes);
+    const auto at = static_cast<u32>(&last - code);
+    machine.executed += std::max(last.ordinal + u32{last.counted} - code[path.next].ordinal, 1U);
+    for (Observer* observer : machine.observers) observer->on_run(warp, path.next, at + 1, path.lanes);
+    turn = Turn::Worked;
+
+    const LaneMask taken = pass_guard(warp, last, path.lanes);
+    if (taken == 0) {
+      warp.paths[0].next = at + 1;
+      continue;
+    }
+    split(warp, taken, at + 1);
+    warp.paths[0].next = last.flow == Flow::Jump ? last.target : at;
+    if (last.flow != Flow::Jump) steer(warp, last);
+    const bool loops = last.flow == Flow::Jump ? code[last.target].rank <= last.rank : last.flow == Flow::Table;
+    if (!loops) continue;
+    // Stepping aside lets lanes that are ahead run on alone, so it is only for a loop that may be waiting for them.
+    if (warp.spinning || (warp.polled && machine.executed >= turn_ends)) {
+      spun |= warp.spinning;
+      warp.spinning = false;
+      warp.paths[0].state = State::Yielded;
+    } else if (machine.executed >= turn_ends) {
+      return Turn::Worked;
+    }
+  }
+  return spun ? Turn::Spun : turn;
+}
+
+}  // namespace
+
+Turn run_warp(Warp& warp) {
+  warp.polled = false;
+  for (Path& path : warp.paths) {
+    if (path.state == State::Yielded) path.state = State::Ready;
+  }
+  return warp.paths.empty() ? Turn::Idle : run_paths(warp);
+}
+
+}  // namespace pmpp::emulator

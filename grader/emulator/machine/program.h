@@ -1,0 +1,160 @@
+/// @file
+/// A kernel and the functions that it calls, decoded into steps that each work on a whole warp.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "emulator/machine/fragment.h"
+#include "emulator/machine/memory.h"
+
+namespace pmpp::emulator {
+
+struct Warp;
+struct Instruction;
+
+/// A slot of 32 words in a warp's register file. A 64-bit register takes two, and a predicate holds 0 or 1.
+/// Constants and special registers are slots too, so that every operand is read the same way.
+struct Reg {
+  u32 slot = 0;  ///< slot 0 is the constant zero
+  bool wide = false;
+};
+
+/// Holds the local address of the running function's frame.
+inline constexpr Reg FRAME = {2, true};
+/// Where the lanes of a collective gather their operands when they call it from different places.
+inline constexpr std::array<Reg, 6> GATHERED = {{{4}, {6}, {8}, {10}, {12}, {14}}};
+inline constexpr u32 FIRST_FREE_SLOT = 16;
+
+using Handler = void (*)(Warp&, const Instruction&, LaneMask);
+
+/// Where an instruction comes from in the user's own code.
+struct Site {
+  const std::string* file = nullptr;  ///< null if no line of the user's is known
+  int line = 0;
+  bool exact = false;  ///< false if the line is a neighbour's, because the compiler gave none
+};
+
+/// What an instruction does to the flow of control. Anything but Next ends a straight run.
+enum class Flow : u8 { Next, Jump, Table, Call, Return, Exit, Barrier, Collective };
+
+/// How undefined bits pass from an instruction's sources to its result.
+enum class Taint : u8 {
+  Handled,  ///< the handler sees to it
+  Whole,    ///< any undefined bit spoils the whole result
+  Bitwise,  ///< only the bits that change when the undefined ones do
+};
+
+enum class Scope : u8 { Block, Device };
+
+/// What the checks need to know about a memory instruction.
+struct MemoryForm {
+  Space space = Space::Generic;
+  u8 size = 0;          ///< bytes for each lane
+  u8 element_size = 0;  ///< of one element of a vector
+  bool reads = false;
+  bool writes = false;
+  bool strong = false;  ///< atomic, relaxed or volatile
+  bool is_volatile = false;
+  bool acquires = false;
+  bool releases = false;
+  bool result_used = true;
+  Scope scope = Scope::Device;
+};
+
+enum class BarrierKind : u8 { Sync, Arrive, Count, And, Or };
+
+/// A parameter or result in a frame.
+struct FrameSlot {
+  u32 offset = 0;
+  u32 size = 0;
+};
+
+/// One step. A PTX instruction becomes one or more, of which only the last is counted.
+struct Instruction {
+  Handler run = nullptr;
+  Flow flow = Flow::Next;
+  Taint taint = Taint::Handled;
+  bool guard_negated = false;
+  bool counted = false;
+  u32 guard = 0;  ///< a predicate's slot, or 0
+  Reg result;
+  std::array<Reg, 4> sources{};
+  s64 offset = 0;  ///< added to an address
+  MemoryForm memory;
+  u32 mode = 0;           ///< a detail that only the handler understands
+  u32 target = 0;         ///< of a jump, an instruction; of a direct call, a routine
+  u32 rank = 0;           ///< diverged lanes run lowest rank first
+  u32 ordinal = 0;        ///< how many counted instructions come before it
+  u32 multiply_adds = 0;  ///< for each lane
+  bool on_tensor_cores = false;
+  Handler inner = nullptr;  ///< what a wrapping handler runs
+  std::vector<Reg> results;
+  std::vector<Reg> values;
+  std::vector<u32> targets;
+  std::vector<Fragment> fragments;  ///< of a multiplication, in the order d, a, b, c
+  std::vector<FrameSlot> arguments;
+  std::vector<FrameSlot> returns;
+  Site site;
+  std::string text;  ///< its opcode, or what is unsupported about it
+};
+
+/// A function within a Program.
+struct Routine {
+  u64 address = 0;  ///< what a function pointer to it holds
+  u32 entry = 0;
+  u32 frame_size = 0;
+  std::vector<FrameSlot> parameters;
+  std::vector<FrameSlot> results;
+  std::vector<Reg> registers;  ///< saved around a recursive call
+};
+
+enum class Special : u8 {
+  TidX,
+  TidY,
+  TidZ,
+  NtidX,
+  NtidY,
+  NtidZ,
+  CtaidX,
+  CtaidY,
+  CtaidZ,
+  NctaidX,
+  NctaidY,
+  NctaidZ,
+  Lane,
+  WarpId,
+  Multiprocessor,
+  MaskEq,
+  MaskLe,
+  MaskLt,
+  MaskGe,
+  MaskGt,
+  DynamicShared,
+  TotalShared,
+  WorkspaceHigh,
+  WorkspaceLow,
+  Parameters
+};
+
+struct SharedArray {
+  std::string name;
+  u64 size = 0;
+  bool dynamic = false;
+};
+
+struct Program {
+  std::string name;  ///< demangled, without its parameters
+  bool from_library = false;
+  bool signals = false;  ///< whether it can order threads by more than block and warp barriers
+  std::vector<Instruction> code;
+  std::vector<Routine> routines;  ///< the kernel is first
+  u32 slots = FIRST_FREE_SLOT;
+  std::vector<std::pair<Reg, u64>> constants;
+  std::vector<std::pair<Reg, Special>> specials;
+  std::vector<SharedArray> shared_arrays;
+  u64 static_shared = 0;
+  u32 stack_size = 0;
+};
+
+}  // namespace pmpp::emulator

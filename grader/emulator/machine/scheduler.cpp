@@ -1,0 +1,163 @@
+#include "emulator/machine/scheduler.h"
+
+#include <utility>
+
+#include "emulator/machine/barriers.h"
+#include "emulator/machine/blocks.h"
+#include "emulator/machine/paths.h"
+
+namespace pmpp::emulator {
+namespace {
+
+/// A block that reads flags makes way for others after this many rounds, even if it does not seem to be waiting.
+constexpr int ROUNDS_BEFORE_MAKING_WAY = 64;
+/// Waiting loops that count their tries never repeat a state. This many instructions of them are a deadlock too.
+constexpr u64 PATIENCE = 20'000'000;
+/// What starting a warp costs, so that a huge grid of empty kernels runs out of budget too.
+constexpr u64 WARP_START_COST = 4;
+
+struct Resident {
+  std::unique_ptr<Block> block;
+  u64 version = 0;       ///< of memory, at the end of its last round
+  u64 quiet_rounds = 0;  ///< since memory last changed
+  u64 fingerprint = 0;
+  bool stuck = false;  ///< it has come back to the same state, so only another block can free it
+  bool spun = false;   ///< in its last turn
+};
+
+class Scheduler {
+ public:
+  explicit Scheduler(Launch& launch) : launch_(launch), machine_(launch.machine) {}
+
+  void run() {
+    u64 last_change = machine_.executed;
+    while (next_block_ < launch_.grid.count() || !waiting_.empty()) {
+      const u64 version = machine_.version;
+      resume_waiting_blocks();
+      start_blocks();
+      if (machine_.version != version ||
+          !std::ranges::all_of(waiting_, [](const Resident& one) { return one.spun || one.stuck; })) {
+        last_change = machine_.executed;
+      } else if (std::ranges::all_of(waiting_, &Resident::stuck) || machine_.executed - last_change > PATIENCE) {
+        stop(*waiting_.front().block, Fault::Kind::Deadlock);
+      }
+    }
+  }
+
+ private:
+  void resume_waiting_blocks() {
+    for (Resident& resident : waiting_) {
+      if (run_block(resident)) free_seats_.push_back(std::move(resident.block));
+    }
+    std::erase_if(waiting_, [](const Resident& resident) { return !resident.block; });
+  }
+
+  /// Starts blocks until one finishes or the device is full.
+  void start_blocks() {
+    const std::size_t seats = static_cast<std::size_t>(launch_.blocks_per_multiprocessor) * model::MULTIPROCESSORS;
+    while (next_block_ < launch_.grid.count() && waiting_.size() < seats) {
+      if (free_seats_.empty()) free_seats_.push_back(make_seat(launch_, static_cast<u32>(waiting_.size())));
+      Resident resident{.block = std::move(free_seats_.back())};
+      free_seats_.pop_back();
+      start_block(*resident.block, static_cast<u32>(next_block_++));
+      machine_.executed += WARP_START_COST * resident.block->warps.size();
+      ++machine_.version;
+      if (run_block(resident)) return free_seats_.push_back(std::move(resident.block));
+      waiting_.push_back(std::move(resident));
+    }
+  }
+
+  /// Gives every warp a turn, again and again. True if the block finished, false if it makes way for others.
+  bool run_block(Resident& resident) {
+    if (resident.stuck && resident.version == machine_.version) return false;
+    Block& block = *resident.block;
+    resident.spun = false;
+    bool polled = false;
+    for (int round = 1;; ++round) {
+      if (machine_.executed > machine_.budget) stop(block, Fault::Kind::OutOfBudget);
+      if (machine_.heartbeat) machine_.heartbeat();
+      Turn best = Turn::Idle;
+      LaneMask live = 0;
+      for (Warp& warp : block.warps) {
+        const Turn turn = run_warp(warp);
+        best = std::max(best, turn);
+        resident.spun |= turn == Turn::Spun;
+        polled |= warp.polled;
+        live |= warp.live;
+      }
+      if (live == 0) {
+        ++machine_.version;
+        return true;
+      }
+      if (release_barriers(block)) best = Turn::Worked;
+      if (best == Turn::Idle) abort_blocked(block);
+      look_for_cycle(resident);
+      if (resident.stuck || best == Turn::Spun || (polled && round >= ROUNDS_BEFORE_MAKING_WAY)) return false;
+    }
+  }
+
+  /// While memory stays the same, notes the block's state at round 16, 32, 64 and so on, and looks for it again in
+  /// the next few. That finds an endless loop at once and costs a long computation next to nothing.
+  void look_for_cycle(Resident& resident) const {
+    if (std::exchange(resident.version, machine_.version) != machine_.version) {
+      resident.quiet_rounds = 0;
+      resident.stuck = false;
+    }
+    const u64 rounds = ++resident.quiet_rounds;
+    const u64 since_noted = rounds - std::bit_floor(rounds);
+    if (rounds < 16 || since_noted > 8) return;
+    const u64 now = fingerprint(*resident.block);
+    if (since_noted == 0) {
+      resident.fingerprint = now;
+    } else {
+      resident.stuck = now == resident.fingerprint;
+    }
+  }
+
+  /// Blames a path that is running, if there is one, rather than one that waits for it.
+  [[noreturn]] void stop(Block& block, Fault::Kind kind) const {
+    Warp* blamed = nullptr;
+    const Path* at = nullptr;
+    for (Warp& warp : block.warps) {
+      for (const Path& path : warp.paths) {
+        if (at != nullptr && path.state >= at->state) continue;
+        blamed = &warp;
+        at = &path;
+      }
+    }
+    if (at == nullptr) throw LaunchAborted{kind};
+    blamed->chain = at->chain;
+    // The end of a straight run has the line of the loop or barrier; its start may have any line.
+    const Instruction* instruction = &launch_.program.code[at->next];
+    while (instruction->flow == Flow::Next) ++instruction;
+    const u64 not_started = launch_.grid.count() - next_block_;
+    abort_launch({.kind = kind,
+                  .warp = *blamed,
+                  .lane = first_lane(at->lanes),
+                  .instruction = *instruction,
+                  .value = not_started});
+  }
+
+  Launch& launch_;
+  Machine& machine_;
+  u64 next_block_ = 0;
+  std::vector<Resident> waiting_;
+  std::vector<std::unique_ptr<Block>> free_seats_;
+};
+
+}  // namespace
+
+std::optional<Fault::Kind> run_launch(Launch& launch) {
+  launch.last_region.assign(launch.program.code.size(), nullptr);
+  for (Observer* observer : launch.machine.observers) observer->on_launch_begin(launch);
+  std::optional<Fault::Kind> stopped;
+  try {
+    Scheduler(launch).run();
+  } catch (const LaunchAborted& aborted) {
+    stopped = aborted.cause;
+  }
+  for (Observer* observer : launch.machine.observers) observer->on_launch_end(launch);
+  return stopped;
+}
+
+}  // namespace pmpp::emulator

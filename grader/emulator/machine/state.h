@@ -1,0 +1,191 @@
+/// @file
+/// Everything that changes while a kernel runs.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <tuple>
+
+#include "emulator/machine/model.h"
+#include "emulator/machine/observer.h"
+#include "emulator/machine/program.h"
+
+namespace pmpp::emulator {
+
+/// Where an undefined value entered a computation.
+struct Origin {
+  enum class Cause : u8 { Load, Variable, Shuffle, PendingCopy };
+  Cause cause = Cause::Variable;
+  bool partly = false;  ///< the load also read bytes that were written, as a copy of a padded struct does
+  Site site;
+  std::string thread;
+  Space space = Space::Global;
+  const Region* global = nullptr;
+  std::string array;  ///< a shared array's name
+  u64 offset = 0;
+  int element_size = 1;
+};
+
+/// What outlasts a launch.
+struct Machine {
+  GlobalMemory memory;
+  std::vector<Observer*> observers;
+  /// Indexed by ByteState. The first two stand for no place in particular.
+  std::vector<Origin> origins{2};
+  /// Warp instructions run so far, and the count at which a launch is stopped.
+  u64 executed = 0;
+  u64 budget = ~u64{0};
+  /// Time that passed without instructions, in nanoseconds. An instruction takes one.
+  u64 idle_time = 0;
+  /// Goes up whenever anything that a waiting thread could see has changed.
+  u64 version = 0;
+  /// Called every few thousand instructions. It may throw to stop the launch.
+  std::function<void()> heartbeat;
+  /// What kernels have printed and the host has not collected.
+  std::string printed;
+  u64 heap_free = 8 << 20;
+
+  u64 now() const { return executed + idle_time; }
+};
+
+struct Dim3 {
+  u32 x = 1;
+  u32 y = 1;
+  u32 z = 1;
+  u64 count() const { return u64{x} * y * z; }
+  Dim3 place(u64 i) const {
+    return {static_cast<u32>(i % x), static_cast<u32>(i / x % y), static_cast<u32>(i / x / y)};
+  }
+};
+
+/// One chain of calls. Lanes can run together only while they share one.
+struct CallChain {
+  u32 caller = 0;
+  u32 call = 0;  ///< the instruction that made the last call
+  u32 routine = 0;
+  u32 frame = 0;  ///< the offset of that routine's frame in a thread's stack
+  u32 depth = 0;
+  bool recursive = false;
+};
+
+struct Launch {
+  Machine& machine;
+  const Program& program;
+  Dim3 grid;
+  Dim3 block;
+  u64 dynamic_shared = 0;
+  Region* parameters = nullptr;
+  u64 workspace = 0;  ///< where `grid.sync()` keeps its counter, in a cooperative launch
+  int registers = 0;
+  int blocks_per_multiprocessor = 1;
+
+  std::vector<CallChain> chains{1};
+  std::map<std::tuple<u32, u32, u32>, u32> known_chains{};
+  /// For each instruction, the global region that it touched last.
+  std::vector<Region*> last_region{};
+
+  u32 index_of(const Instruction& instruction) const { return static_cast<u32>(&instruction - program.code.data()); }
+};
+
+/// Lanes of one warp that are at the same instruction.
+struct Path {
+  enum class State : u8 { Ready, Yielded, AtBarrier, AtCollective };
+  u32 next = 0;
+  LaneMask lanes = 0;
+  u32 chain = 0;
+  State state = State::Ready;
+  u8 barrier = 0;
+};
+
+/// Which lanes of a register hold an undefined value.
+struct Validity {
+  LaneMask undefined = 0;
+  LaneMask partly = 0;  ///< of those, the lanes whose undefined bits are in Warp::undefined_bits
+  ByteState origin = UNWRITTEN;
+};
+
+/// A `cp.async` that nobody has waited for yet.
+struct PendingCopy {
+  const Instruction* instruction = nullptr;
+  Region* region = nullptr;
+  LaneMask lanes = 0;
+  Lanes<u32> offsets{};
+  Lanes<u32> group{};
+  Lanes<std::array<u8, 16>> data{};
+  Lanes<std::array<ByteState, 16>> states{};
+};
+
+struct alignas(64) Slot {
+  Lanes<u32> words;
+};
+
+struct Block;
+
+struct Warp {
+  Launch& launch;
+  Block& block;
+  u32 index = 0;
+  std::vector<Slot> registers{};
+  std::vector<Validity> validity{};
+  std::vector<Slot> undefined_bits{};  ///< made when first needed
+  LaneMask live = 0;
+  std::vector<Path> paths{};
+  u32 chain = 0;  ///< of the path that is running
+  std::array<LaneMask, model::BARRIERS> arrived{};
+  Region stack{};
+  Lanes<std::vector<u64>> saved_registers{};
+  std::deque<PendingCopy> copies{};
+  Lanes<u32> copy_group{};
+
+  /// The last few strong reads, to notice a loop that reads the same unchanged memory again.
+  std::array<u64, 4> polls{};
+  u32 poll_count = 0;
+  bool polled = false;
+  bool spinning = false;
+
+  /// A register's 32 values. The machine is built without strict aliasing, so any type of the right width will do.
+  template <class T>
+  T* lanes(Reg reg) {
+    return reinterpret_cast<T*>(registers.data() + reg.slot);
+  }
+  u64 get(Reg reg, int lane) { return reg.wide ? lanes<u64>(reg)[lane] : lanes<u32>(reg)[lane]; }
+  void set(Reg reg, int lane, u64 value) {
+    if (reg.wide) {
+      lanes<u64>(reg)[lane] = value;
+    } else {
+      lanes<u32>(reg)[lane] = static_cast<u32>(value);
+    }
+  }
+  LaneMask undefined(Reg reg) const { return validity[reg.slot].undefined; }
+  void define(Reg reg, LaneMask mask) { validity[reg.slot].undefined &= ~mask; }
+  u32 thread(int lane) const { return index * WARP_SIZE + lane; }
+};
+
+struct Block {
+  u32 index = 0;  ///< in the grid, x fastest
+  u32 seat = 0;   ///< among the resident blocks; a later block takes it over
+  std::deque<Warp> warps;
+  std::vector<Region> shared;
+  u32 barriers_in_use = 0;                           ///< a bit for each that someone has arrived at
+  std::array<u32, model::BARRIERS> barrier_sizes{};  ///< 0 means every live thread
+};
+
+/// "thread 5 of block (2, 1)".
+std::string describe_thread(const Dim3& grid, const Dim3& block, u32 block_index, u32 thread);
+std::string describe_thread(const Warp& warp, int lane);
+
+/// The user's line for an instruction: its own, or else that of the innermost call that has one.
+Site user_site(const Warp& warp, const Instruction& instruction);
+
+/// Tells every observer.
+void report(const Fault& fault);
+
+/// Thrown to end a launch that cannot go on. The observers have been told why.
+struct LaunchAborted {
+  Fault::Kind cause;
+};
+
+[[noreturn]] void abort_launch(const Fault& fault);
+
+}  // namespace pmpp::emulator

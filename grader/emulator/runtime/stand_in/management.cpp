@@ -1,0 +1,127 @@
+// The runtime's calls for errors, the device, streams and events.
+#include <algorithm>
+#include <utility>
+
+#include "emulator/runtime/errors.h"
+#include "emulator/runtime/stand_in/client.h"
+
+using namespace pmpp;
+using namespace pmpp::stand_in;
+
+namespace {
+
+std::array<std::size_t, 3> limits = {1024, 1 << 20, 8 << 20};
+
+template <class T>
+cudaError_t give(T* result, T value) {
+  if (result != nullptr) *result = value;
+  return cudaSuccess;
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaGetLastError() { return std::exchange(last_error(), cudaSuccess); }
+cudaError_t cudaPeekAtLastError() { return last_error(); }
+const char* cudaGetErrorName(cudaError_t error) { return emulator::error_text(error).name; }
+const char* cudaGetErrorString(cudaError_t error) { return emulator::error_text(error).description; }
+
+cudaError_t cudaGetDeviceCount(int* count) { return give(count, 1); }
+cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
+cudaError_t cudaSetDevice(int device) {
+  return ask(__func__, Call::DeviceAttribute, {cudaDevAttrWarpSize, device}).error;
+}
+cudaError_t cudaChooseDevice(int* device, const void*) { return give(device, 0); }
+cudaError_t cudaGetDeviceFlags(unsigned* flags) { return give<unsigned>(flags, cudaDeviceMapHost); }
+cudaError_t cudaDeviceCanAccessPeer(int* can, int, int) { return give(can, 0); }
+cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return fail(cudaErrorInvalidDevice); }
+cudaError_t cudaDeviceDisablePeerAccess(int) { return fail(cudaErrorInvalidDevice); }
+cudaError_t cudaDeviceSynchronize() { return ask(__func__, Call::WaitForDevice).error; }
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaDeviceReset() { return ask(__func__, Call::ResetDevice).error; }
+cudaError_t cudaDeviceGetAttribute(int* value, int attribute, int device) {
+  return ask(__func__, Call::DeviceAttribute, {attribute, device}).into(value);
+}
+
+cudaError_t cudaDeviceSetLimit(unsigned limit, std::size_t value) {
+  if (limit < limits.size()) limits[limit] = value;
+  return limit == cudaLimitMallocHeapSize ? ask(__func__, Call::SetHeapSize, {value}).error : cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetLimit(std::size_t* value, unsigned limit) {
+  return give(value, limit < limits.size() ? limits[limit] : 0);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  give(least, 0);
+  return give(greatest, -5);
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(void** pool, int) { return give<void*>(pool, &limits); }
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return ask(__func__, Call::CreateStream, {flags}).into(stream);
+}
+cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int) {
+  return cudaStreamCreateWithFlags(stream, flags);
+}
+cudaError_t cudaStreamDestroy(cudaStream_t stream) { return ask(__func__, Call::DestroyStream, {stream}).error; }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return ask(__func__, Call::WaitForStream, {stream}).error; }
+cudaError_t cudaStreamQuery(cudaStream_t stream) { return ask(__func__, Call::WaitForStream, {stream}).error; }
+cudaError_t cudaStreamGetDevice(cudaStream_t, int* device) { return give(device, 0); }
+cudaError_t cudaStreamIsCapturing(cudaStream_t, int* status) { return give(status, 0); }
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+  return ask(__func__, Call::StreamWaitsEvent, {stream, event}).error;
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, void (*function)(void*), void* data) {
+  const cudaError_t error = ask(__func__, Call::WaitForStream, {stream}).error;
+  if (error == cudaSuccess) function(data);
+  return error;
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, void (*callback)(cudaStream_t, cudaError_t, void*), void* data,
+                                  unsigned) {
+  callback(stream, ask(__func__, Call::WaitForStream, {stream}).error, data);
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return ask(__func__, Call::CreateEvent, {flags}).into(event);
+}
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
+cudaError_t cudaEventDestroy(cudaEvent_t event) { return ask(__func__, Call::DestroyEvent, {event}).error; }
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return ask(__func__, Call::RecordEvent, {event, stream}).error;
+}
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
+  return cudaEventRecord(event, stream);
+}
+cudaError_t cudaEventSynchronize(cudaEvent_t event) { return ask(__func__, Call::WaitForEvent, {event}).error; }
+cudaError_t cudaEventQuery(cudaEvent_t event) { return ask(__func__, Call::WaitForEvent, {event}).error; }
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  std::int64_t nanoseconds = 0;
+  const cudaError_t error = ask(__func__, Call::ElapsedTime, {start, end}).into(&nanoseconds);
+  if (error == cudaSuccess) *milliseconds = static_cast<float>(nanoseconds) * 1e-6F;
+  return error;
+}
+
+// Hints about caches, placement and profiling change no result, whatever their arguments.
+cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
+cudaError_t cudaDeviceSetCacheConfig() { return cudaSuccess; }
+cudaError_t cudaDeviceSetSharedMemConfig() { return cudaSuccess; }
+cudaError_t cudaFuncSetCacheConfig() { return cudaSuccess; }
+cudaError_t cudaMemAdvise() { return cudaSuccess; }
+cudaError_t cudaMemPoolSetAttribute() { return cudaSuccess; }
+cudaError_t cudaMemPoolTrimTo() { return cudaSuccess; }
+cudaError_t cudaMemPrefetchAsync() { return cudaSuccess; }
+cudaError_t cudaProfilerStart() { return cudaSuccess; }
+cudaError_t cudaProfilerStop() { return cudaSuccess; }
+cudaError_t cudaSetDeviceFlags() { return cudaSuccess; }
+cudaError_t cudaStreamAttachMemAsync() { return cudaSuccess; }
+cudaError_t cudaStreamSetAttribute() { return cudaSuccess; }
+
+}  // extern "C"

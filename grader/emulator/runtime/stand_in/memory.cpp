@@ -1,0 +1,249 @@
+// The runtime's calls that allocate, free, copy and fill.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "emulator/runtime/stand_in/client.h"
+#include "emulator/runtime/stand_in/host.h"
+
+using namespace pmpp;
+using namespace pmpp::stand_in;
+using std::size_t;
+
+namespace {
+
+cudaError_t allocate(const char* name, void** pointer, size_t bytes, Memory memory) {
+  if (pointer == nullptr) return fail(cudaErrorInvalidValue);
+  const Answer answer = ask(name, Call::Allocate, {bytes, memory});
+  *pointer = reinterpret_cast<void*>(answer.words[0]);
+  if (*pointer != nullptr && memory != Memory::Device) map_shared(answer.words[0], bytes, *pointer);
+  return answer.error;
+}
+
+cudaError_t release(const char* name, void* pointer, Memory memory, Word stream = NO_STREAM) {
+  const Answer answer = ask(name, Call::Free, {pointer, memory, stream});
+  if (answer.words[0] != 0) munmap(pointer, answer.words[0]);
+  return answer.error;
+}
+
+bool on_device(const void* pointer) { return is_device_address(reinterpret_cast<std::uintptr_t>(pointer)); }
+
+/// The stream of an asynchronous call, or nothing for its blocking twin.
+struct Queue {
+  cudaStream_t stream = nullptr;
+  bool asynchronous = false;
+};
+
+cudaError_t copy(const char* name, void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                 size_t height, cudaMemcpyKind kind, Queue queue = {}) {
+  if (width == 0 || height == 0) return cudaSuccess;
+  const auto move_rows = [&] {
+    for (size_t row = 0; row < height; ++row) {
+      char* destination = static_cast<char*>(to) + row * to_pitch;
+      const char* source = static_cast<const char*>(from) + row * from_pitch;
+      if (!on_device(to) && !on_device(from)) {
+        std::memmove(destination, source, width);
+      } else if (!on_device(from)) {
+        host::send(source, width);
+      } else if (!on_device(to)) {
+        host::receive(destination, width);
+      }
+    }
+  };
+  return ask(name, Call::Copy, {to, to_pitch, from, from_pitch, width, height, kind, queue.stream, queue.asynchronous},
+             {.then = move_rows})
+      .error;
+}
+
+cudaError_t fill(const char* name, void* to, size_t pitch, int value, size_t width, size_t height, Queue queue = {}) {
+  if (width == 0 || height == 0) return cudaSuccess;
+  return ask(name, Call::Set, {to, pitch, value, width, height, queue.stream, queue.asynchronous}).error;
+}
+
+/// Copies to a symbol if `to` is null, and otherwise from it.
+cudaError_t copy_symbol(const char* name, const void* symbol, size_t offset, void* to, const void* from, size_t bytes,
+                        cudaMemcpyKind kind, Queue queue = {}) {
+  char* variable = nullptr;
+  if (const cudaError_t error = ask(name, Call::FindVariable, {symbol}).into(&variable); error != cudaSuccess)
+    return error;
+  return copy(name, to != nullptr ? to : variable + offset, bytes, to != nullptr ? variable + offset : from, bytes,
+              bytes, 1, kind, queue);
+}
+
+cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms& p, Queue queue = {}) {
+  if (p.srcArray != nullptr || p.dstArray != nullptr) unsupported("CUDA arrays");
+  const auto slice = [](const cudaPitchedPtr& base, const cudaPos& at, size_t z) {
+    return static_cast<char*>(base.ptr) + ((at.z + z) * base.ysize + at.y) * base.pitch + at.x;
+  };
+  cudaError_t error = cudaSuccess;
+  for (size_t z = 0; z < p.extent.depth && error == cudaSuccess; ++z) {
+    error = copy(name, slice(p.dstPtr, p.dstPos, z), p.dstPtr.pitch, slice(p.srcPtr, p.srcPos, z), p.srcPtr.pitch,
+                 p.extent.width, p.extent.height, p.kind, queue);
+  }
+  return error;
+}
+
+size_t pitch_for(size_t width) { return (width + 511) / 512 * 512; }
+
+/// Host memory given to `cudaHostRegister`. It becomes shared with the device only if a kernel is to reach it.
+struct Registered {
+  size_t bytes = 0;
+  char* on_device = nullptr;
+};
+
+std::mutex registered_mutex;
+auto& registered = *new std::map<char*, Registered, std::greater<>>;
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) { return allocate(__func__, pointer, bytes, Memory::Device); }
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t) {
+  return allocate(__func__, pointer, bytes, Memory::Device);
+}
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned) {
+  return allocate(__func__, pointer, bytes, Memory::Managed);
+}
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return allocate(__func__, pointer, bytes, Memory::Pinned); }
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned) {
+  return allocate(__func__, pointer, bytes, Memory::Pinned);
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  *pitch = pitch_for(width);
+  return allocate(__func__, pointer, *pitch * height, Memory::Device);
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+  *pointer = {nullptr, pitch_for(extent.width), extent.width, extent.height};
+  return allocate(__func__, &pointer->ptr, pointer->pitch * extent.height * extent.depth, Memory::Device);
+}
+
+cudaError_t cudaFree(void* pointer) { return release(__func__, pointer, Memory::Device); }
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return release(__func__, pointer, Memory::Device, stream);
+}
+cudaError_t cudaFreeHost(void* pointer) { return release(__func__, pointer, Memory::Pinned); }
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return copy(__func__, to, bytes, from, bytes, bytes, 1, kind);
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(__func__, to, bytes, from, bytes, bytes, 1, kind, {stream, true});
+}
+
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                         cudaMemcpyKind kind) {
+  return copy(__func__, to, to_pitch, from, from_pitch, width, height, kind);
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(__func__, to, to_pitch, from, from_pitch, width, height, kind, {stream, true});
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) { return copy_3d(__func__, *parameters); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
+  return copy_3d(__func__, *parameters, {stream, true});
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return copy_symbol(__func__, symbol, offset, nullptr, from, bytes, kind);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(__func__, symbol, offset, nullptr, from, bytes, kind, {stream, true});
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return copy_symbol(__func__, symbol, offset, to, nullptr, bytes, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
+  return copy_symbol(__func__, symbol, offset, to, nullptr, bytes, kind, {stream, true});
+}
+
+cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
+  return ask(__func__, Call::FindVariable, {symbol}).into(address);
+}
+
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  const Answer answer = ask(__func__, Call::FindVariable, {symbol});
+  *bytes = answer.words[1];
+  return answer.error;
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t bytes) { return fill(__func__, to, bytes, value, bytes, 1); }
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+  return fill(__func__, to, bytes, value, bytes, 1, {stream, true});
+}
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return fill(__func__, to, pitch, value, width, height);
+}
+
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+  return fill(__func__, to, pitch, value, width, height, {stream, true});
+}
+
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+  const Answer answer = ask(__func__, Call::MemoryLeft);
+  *total = answer.words[1];
+  return answer.into(free);
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, void* pointer) {
+  constexpr std::array TYPES = {cudaMemoryTypeDevice, cudaMemoryTypeManaged, cudaMemoryTypeHost};
+  const Answer answer = ask(__func__, Call::DescribePointer, {pointer});
+  attributes->type = answer.words[0] < TYPES.size() ? TYPES[answer.words[0]] : cudaMemoryTypeUnregistered;
+  attributes->device = 0;
+  attributes->devicePointer = attributes->type == cudaMemoryTypeUnregistered ? nullptr : pointer;
+  attributes->hostPointer = attributes->type == cudaMemoryTypeDevice ? nullptr : pointer;
+  return answer.error;
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
+  const std::scoped_lock lock(registered_mutex);
+  registered[static_cast<char*>(pointer)] = {.bytes = bytes};
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  const std::scoped_lock lock(registered_mutex);
+  const auto found = registered.find(static_cast<char*>(pointer));
+  if (found == registered.end()) return fail(cudaErrorInvalidValue);
+  // The pages stay shared, since the host goes on using them.
+  if (found->second.on_device != nullptr) ask(__func__, Call::Adopt, {found->second.on_device});
+  registered.erase(found);
+  return ask(__func__, Call::WaitForDevice).error;
+}
+
+cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned) {
+  *result = pointer;
+  if (on_device(pointer)) return cudaSuccess;
+  const std::scoped_lock lock(registered_mutex);
+  char* wanted = static_cast<char*>(pointer);
+  const auto found = registered.lower_bound(wanted);
+  if (found == registered.end() || wanted >= found->first + found->second.bytes) return fail(cudaErrorInvalidValue);
+  const auto page = static_cast<size_t>(getpagesize());
+  char* first_page = found->first - reinterpret_cast<std::uintptr_t>(found->first) % page;
+  if (found->second.on_device == nullptr) {
+    const size_t bytes = (found->first + found->second.bytes - first_page + page - 1) / page * page;
+    void* shared = nullptr;
+    if (const cudaError_t error = allocate(__func__, &shared, bytes, Memory::Pinned); error != cudaSuccess)
+      return error;
+    found->second.on_device = static_cast<char*>(shared);
+    std::memcpy(shared, first_page, bytes);
+    map_shared(reinterpret_cast<std::uintptr_t>(shared), bytes, first_page);
+  }
+  *result = found->second.on_device + (wanted - first_page);
+  return cudaSuccess;
+}
+
+}  // extern "C"

@@ -36,14 +36,22 @@ enum class Element : std::uint8_t { Bool, U8, I8, I32, I64, U64, F16, Bf16, F32,
 
 template <class T>
 constexpr Element element_of() {
-  if constexpr (std::is_same_v<T, bool>) return Element::Bool;
-  else if constexpr (std::is_same_v<T, std::uint8_t>) return Element::U8;
-  else if constexpr (std::is_same_v<T, std::int8_t>) return Element::I8;
-  else if constexpr (std::is_same_v<T, std::int32_t>) return Element::I32;
-  else if constexpr (std::is_same_v<T, Half>) return Element::F16;
-  else if constexpr (std::is_same_v<T, Bf16>) return Element::Bf16;
-  else if constexpr (std::is_same_v<T, float>) return Element::F32;
-  else if constexpr (std::is_same_v<T, double>) return Element::F64;
+  if constexpr (std::is_same_v<T, bool>)
+    return Element::Bool;
+  else if constexpr (std::is_same_v<T, std::uint8_t>)
+    return Element::U8;
+  else if constexpr (std::is_same_v<T, std::int8_t>)
+    return Element::I8;
+  else if constexpr (std::is_same_v<T, std::int32_t>)
+    return Element::I32;
+  else if constexpr (std::is_same_v<T, Half>)
+    return Element::F16;
+  else if constexpr (std::is_same_v<T, Bf16>)
+    return Element::Bf16;
+  else if constexpr (std::is_same_v<T, float>)
+    return Element::F32;
+  else if constexpr (std::is_same_v<T, double>)
+    return Element::F64;
   else {
     static_assert(std::is_integral_v<T> && sizeof(T) == 8, "not an element type that the grader knows");
     return std::is_signed_v<T> ? Element::I64 : Element::U64;

@@ -1,0 +1,2 @@
+add_library(pmpp_classroom INTERFACE)
+target_link_libraries(pmpp_classroom INTERFACE pmpp_report)

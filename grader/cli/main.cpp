@@ -1,0 +1,122 @@
+// The command line: how each command and option is spelt.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <csignal>
+
+#include "cli/classroom.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+
+namespace pmpp::cli {
+namespace {
+
+void add_timeout(CLI::App& command, std::optional<Seconds>& timeout, const std::string& description) {
+  const auto set = [&](double seconds) {
+    if (!(seconds > 0)) throw CLI::ValidationError("--timeout must be a number of seconds above 0");
+    timeout = Seconds(seconds);
+  };
+  command.add_option_function<double>("--timeout", set, description)->type_name("SECONDS");
+}
+
+void add_seed(CLI::App& command, std::optional<std::uint64_t>& seed) {
+  const auto set = [&](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed.emplace());
+    if (error != std::errc() || end != text.data() + text.size())
+      throw CLI::ValidationError("--seed must be a whole number from 0 to 2^64 - 1");
+  };
+  command.add_option_function<std::string>("--seed", set, "Makes the inputs; random unless given")->type_name("N");
+}
+
+void add_device(CLI::App& command, DeviceChoice& device) {
+  const auto set = [&](const std::string& name) {
+    device = name == "auto" ? DeviceChoice::Auto : name == "gpu" ? DeviceChoice::Gpu : DeviceChoice::Emulator;
+  };
+  command.add_option_function<std::string>("--device", set, "The emulator always runs; a GPU adds the large cases")
+      ->check(CLI::IsMember({"auto", "emulator", "gpu"}));
+}
+
+void add_check(CLI::App& app, int& exit_code) {
+  static CheckArguments arguments;
+  CLI::App& command = *app.add_subcommand("check", "Grade files, folders or exercises");
+  command.add_option("targets", arguments.targets, "What to grade")->type_name("FILE|FOLDER|EXERCISE");
+  command.add_option("--exercise", arguments.exercise, "The exercise of a file that is not named after one")
+      ->type_name("NAME");
+  add_device(command, arguments.device);
+  add_seed(command, arguments.seed);
+  command.add_option("--case", arguments.only_case, "Run only this case")->type_name("NAME");
+  add_timeout(command, arguments.timeout, "Time limit for each call of solve");
+  command.add_flag("--json", arguments.json, "Print JSON instead of text");
+  command.add_option("--junit", arguments.junit, "Also write JUnit XML")->type_name("FILE");
+  command.callback([&] { exit_code = check_command(arguments); });
+}
+
+void add_run(CLI::App& app, int& exit_code, const std::vector<std::string>& program_arguments) {
+  static RunArguments arguments;
+  arguments.options.arguments = program_arguments;
+  CLI::App& command = *app.add_subcommand("run", "Run any CUDA program on the emulator, with every check");
+  command.add_option("files", arguments.options.files, "Its source files")->type_name("FILE.cu")->required();
+  command.add_option("-I", arguments.options.include_folders, "Look for headers here too")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_option("-D", arguments.options.definitions, "Define a macro")
+      ->type_name("NAME[=VALUE]")
+      ->allow_extra_args(false);
+  command.add_option("--report", arguments.report, "Write findings and counters as JSON")->type_name("FILE");
+  add_timeout(command, arguments.options.timeout, "Time limit for the program");
+  command.footer("Whatever follows -- is passed to the program.");
+  command.callback([&] { exit_code = run_command(arguments); });
+}
+
+void add_list(CLI::App& app, int& exit_code) {
+  static bool json = false;
+  CLI::App& command = *app.add_subcommand("list", "Show the exercises");
+  command.add_flag("--json", json, "Print JSON instead of text");
+  command.callback([&] { exit_code = list_command(json); });
+}
+
+int carry_out(std::vector<std::string> words) {
+  std::vector<std::string> program_arguments;
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end() && words.front() == "run") {
+    program_arguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+  CLI::App app("Grades CUDA code, with or without a GPU.", "pmpp");
+  app.set_version_flag("--version", std::string("pmpp ") + PMPP_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Exit codes: 0 pass, 1 fail, 2 wrong usage or a broken set-up, 3 unsupported.");
+  int exit_code = BAD_SETUP;
+  add_check(app, exit_code);
+  add_list(app, exit_code);
+  add_run(app, exit_code, program_arguments);
+  add_classroom_commands(app, exit_code);
+  app.add_subcommand("doctor", "Check the set-up")->callback([&] { exit_code = doctor_command(); });
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? PASSED : BAD_SETUP;
+  }
+  if (app.get_subcommands().empty()) print(app.help(), stderr);
+  return exit_code;
+}
+
+}  // namespace
+}  // namespace pmpp::cli
+
+int main(int argc, char** argv) {
+  using namespace pmpp;
+  catch_interrupts();
+  try {
+    const int exit_code = cli::carry_out({argv + 1, argv + argc});
+    throw_if_interrupted();
+    return exit_code;
+  } catch (const Interrupted& interrupted) {
+    if (interrupted.signal != SIGPIPE) cli::print("pmpp: interrupted\n", stderr);
+    return 128 + interrupted.signal;
+  } catch (const std::exception& error) {
+    cli::print("pmpp: " + printable(error.what()) + "\n", stderr);
+    return cli::BAD_SETUP;
+  }
+}

@@ -1,0 +1,32 @@
+/// @file
+/// Writing to the terminal.
+#pragma once
+
+#include <cstdio>
+
+#include "report/text.h"
+
+namespace pmpp::cli {
+
+/// Coloured if the stream is a terminal and NO_COLOR is not set.
+Palette palette_for(std::FILE* stream);
+
+void print(std::string_view text, std::FILE* stream = stdout);
+
+/// How the user starts this program: `./pmpp` through the launcher, and otherwise `pmpp`.
+std::string program_name();
+
+/// One line on standard error that says what is being done. It shows only on a terminal, and leaves no trace.
+class StatusLine {
+ public:
+  StatusLine() = default;
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine() { show(""); }
+  void show(const std::string& text);
+
+ private:
+  bool visible_ = false;
+};
+
+}  // namespace pmpp::cli

@@ -1,0 +1,39 @@
+/// @file
+/// The exercises that are installed, found at run time.
+#pragma once
+
+#include <pmpp/exercise.h>
+
+#include <filesystem>
+
+namespace pmpp {
+
+struct NamedExercise : Exercise {
+  std::string name;
+  /// The folder that holds its chapters/, starter/ and solutions/.
+  std::filesystem::path workbook;
+
+  std::filesystem::path task() const { return workbook / "chapters" / chapter / (name + ".md"); }
+  /// Relative to a workbook or a learner's workspace.
+  std::filesystem::path starter() const { return std::filesystem::path("starter") / chapter / (name + ".cu"); }
+  /// Every case, in the order in which they are run.
+  std::vector<std::string> all_cases() const;
+};
+
+class Catalog {
+ public:
+  /// Loads one module. Throws std::runtime_error if it is not an exercise, or its name is taken.
+  void add(const std::string& name, const std::filesystem::path& module, const std::filesystem::path& workbook);
+
+  /// In the order of the book.
+  const std::vector<NamedExercise>& all() const { return exercises_; }
+  /// Letter case does not matter. Null if there is none.
+  const NamedExercise* find(const std::string& name) const;
+  /// The name that is the fewest edits away, or "" if none is close.
+  std::string nearest(const std::string& name) const;
+
+ private:
+  std::vector<NamedExercise> exercises_;
+};
+
+}  // namespace pmpp

@@ -1,0 +1,65 @@
+#include "exercises/support/inputs.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "exercises/support/case_name.h"
+#include "exercises/support/elements.h"
+
+namespace pmpp {
+namespace {
+
+/// Each run of this many elements has a generator of its own.
+constexpr Index CHUNK = 1 << 16;
+
+std::uint64_t trial_seed(const std::string& case_name, std::uint64_t seed, int repeat) {
+  for (const unsigned char c : case_name) seed = Random(seed).bits() + c;
+  return Random(seed + repeat).bits();
+}
+
+}  // namespace
+
+std::uint64_t HostArray::bytes() const { return size * element_size(element); }
+
+void in_parallel(Index count, int threads, const std::function<void(Index)>& body) {
+  const Index batch = count / (Index{64} * threads) + 1;
+  std::atomic<Index> next = 0;
+  const auto work = [&] {
+    for (Index first = next.fetch_add(batch); first < count; first = next.fetch_add(batch)) {
+      for (Index i = first; i < std::min(first + batch, count); ++i) body(i);
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (Index thread = 1; thread < std::min<Index>(threads, count); ++thread) {
+    others.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& other : others) other.get();
+}
+
+TrialInputs::TrialInputs(std::string case_name, std::uint64_t seed, int repeat, int threads)
+    : case_name_(std::move(case_name)), random_(trial_seed(case_name_, seed, repeat)), threads_(threads) {}
+
+int TrialInputs::size(const std::string& name) const { return case_size(case_name_, name); }
+
+bool TrialInputs::has(const std::string& word) const { return case_has(case_name_, word); }
+
+void TrialInputs::parallel(Index count, const std::function<void(Index)>& body) { in_parallel(count, threads_, body); }
+
+Array<char> TrialInputs::add(const std::string& name, Element element, Role role, const Shape& shape,
+                             const Fill& fill) {
+  HostArray& array = arrays_.emplace_back(HostArray{name, element, role, shape, 1});
+  for (const Index extent : shape) array.size *= extent;
+  if (role != Role::Output) array.data = emulator::Bytes(array.bytes());
+  const std::uint64_t seed = random_.bits();
+  parallel(fill ? (array.size + CHUNK - 1) / CHUNK : 0, [&](Index chunk) {
+    Random random(Random(seed + chunk).bits());
+    for (Index i = chunk * CHUNK; i < std::min((chunk + 1) * CHUNK, array.size); ++i) {
+      store_element(element, array.data.get(), i, fill(random, i));
+    }
+  });
+  return {static_cast<int>(arrays_.size() - 1), array.data.get<char>(), array.size};
+}
+
+}  // namespace pmpp

@@ -1,0 +1,198 @@
+#include "judge/check.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <random>
+
+#include "judge/causes.h"
+#include "judge/devices/gpu.h"
+#include "judge/goals.h"
+#include "judge/schedule.h"
+#include "judge/system/errors.h"
+
+namespace pmpp {
+namespace {
+
+/// How many of the smallest cases are enough to show a variable that was never set.
+constexpr std::size_t CASES_FOR_A_SECOND_LOOK = 4;
+
+class Check {
+ public:
+  Check(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options)
+      : exercise_(exercise),
+        options_(options),
+        trial_{exercise, options.seed},
+        recipe_{.sources = {submission}, .parameters = exercise.parameters, .confine = options.confine},
+        result_{exercise.name, exercise.chapter, submission.path, options.seed} {
+    if (options.sees_own_folder) recipe_.include_folders = {fs::absolute(submission.path).parent_path()};
+    result_.sources[submission.path] = submission.text;
+    result_.goals = judge_goals(exercise.goals, {});
+  }
+
+  Result run() {
+    const std::optional<Gpu> gpu = choose_gpu();
+    const std::vector<std::string> all = chosen(exercise_.all_cases());
+    std::vector<std::string> emulated = exercise_.cases.required;
+    emulated.insert(emulated.end(), exercise_.cases.large.begin(), exercise_.cases.large.end());
+    emulated = chosen(emulated);
+    if (all.empty())
+      throw SetupError(
+          fmt::format("{} has no case called {}. Its cases are:{}", exercise_.name, options_.only_case, case_list()));
+    if (emulated.empty() && !gpu)
+      throw SetupError("the case " + options_.only_case + " is too large for the emulator, and needs a GPU");
+
+    if (!emulated.empty()) on_emulator(emulated);
+    if (gpu && !log_.has_error()) on_gpu(*gpu, all);
+    result_.findings = log_.findings();
+    result_.verdict = verdict_of(result_.findings);
+    if (result_.verdict != Verdict::Pass) result_.goals = judge_goals(exercise_.goals, {});
+    return std::move(result_);
+  }
+
+ private:
+  std::optional<Gpu> choose_gpu() {
+    if (options_.device == DeviceChoice::Emulator) return std::nullopt;
+    const GpuSearch& search = find_gpu();
+    if (search.problem.empty()) return search.gpu;
+    if (options_.device == DeviceChoice::Gpu)
+      throw SetupError("cannot use a GPU: " + search.problem + ". To grade without one, leave out --device gpu.");
+    if (search.gpu) result_.notes.push_back("The GPU was not used: " + search.problem + ".");
+    return std::nullopt;
+  }
+
+  std::vector<std::string> chosen(std::vector<std::string> names) const {
+    if (!options_.only_case.empty())
+      std::erase_if(names, [&](const std::string& name) { return name != options_.only_case; });
+    return names;
+  }
+
+  std::string case_list() const {
+    std::string list;
+    for (const std::string& name : exercise_.all_cases()) list += "\n  " + name;
+    return list;
+  }
+
+  void tell(const std::string& doing) const {
+    if (options_.progress) options_.progress(doing);
+  }
+
+  CasesDone counter(const std::string& device, std::size_t total) const {
+    const auto done = [=, this](std::size_t count) {
+      tell(fmt::format("{} of {} cases done on the {}", count, total, device));
+    };
+    done(0);
+    return done;
+  }
+
+  void on_emulator(const std::vector<std::string>& names) {
+    tell("compiling");
+    const std::unique_ptr<Build> built = build(recipe_);
+    if (built->failure) return log_.add(*built->failure);
+    SourceMap sources(*built);
+    result_.sources = sources.texts();
+    const BackendOptions backend{*built, sources, options_.timeout};
+    std::vector<Outcome> outcomes =
+        emulate_cases(backend, trial_, names, options_.jobs, counter("emulator", names.size()));
+    const auto failed = [&] { return outcomes.back().status == CaseStatus::Failed; };
+    if (failed()) {
+      tell("looking for the cause");
+      explain_wrong_output(outcomes.back(), backend, trial_);
+    } else if (built->notes.warns_of_unset_variable) {
+      const std::vector<std::string> smallest(
+          names.begin(), names.begin() + std::min<Index>(std::ssize(names), CASES_FOR_A_SECOND_LOOK));
+      if (auto found = look_without_optimiser(backend, trial_, smallest)) outcomes = {std::move(*found)};
+    }
+    if (!failed() && outcomes.back().status != CaseStatus::Unsupported) require_a_kernel(outcomes);
+    if (failed()) result_.fails_alone = fails_alone(outcomes, backend);
+
+    result_.goals = judge_goals(exercise_.goals, outcomes);
+    const bool has_goal_case = !failed() && !exercise_.goals.empty() &&
+                               std::ranges::count(outcomes, exercise_.goals[0].at, &Outcome::name) > 0;
+    const Outcome& profiled =
+        has_goal_case ? *std::ranges::find(outcomes, exercise_.goals[0].at, &Outcome::name) : outcomes.back();
+    result_.profiled_case = profiled.name;
+    result_.profile = profiled.profile;
+    record(outcomes, false);
+  }
+
+  /// A wrong output may come from what an earlier case left behind, and would then not show in a replay of one case.
+  bool fails_alone(const std::vector<Outcome>& outcomes, const BackendOptions& backend) const {
+    const Outcome& failed = outcomes.back();
+    const Kind kind = failed.findings.front().kind;
+    const bool had_own_process = outcomes.size() == 1 || std::ranges::count(exercise_.cases.required, failed.name) == 0;
+    return had_own_process || kind == Kind::Timeout ||
+           emulate_cases(backend, trial_, {failed.name}).back().status == CaseStatus::Failed;
+  }
+
+  void on_gpu(const Gpu& gpu, const std::vector<std::string>& names) {
+    tell("compiling for the GPU");
+    Recipe recipe = recipe_;
+    recipe.architecture = gpu.architecture();
+    const std::unique_ptr<Build> built = build(std::move(recipe));
+    if (built->failure) {
+      if (result_.cases.empty() && log_.findings().empty())
+        throw SetupError("the file does not build for this GPU: " + built->failure->message);
+      return result_.notes.push_back(
+          "The GPU was not used, since the file does not build for it: " + built->failure->message + ".");
+    }
+    leave_verdict_to_gpu();
+    result_.gpu = gpu.name;
+    SourceMap sources(*built);
+    const std::vector<Outcome> outcomes =
+        run_cases_on_gpu({*built, sources, options_.timeout}, {exercise_, options_.seed, core_count()}, names,
+                         counter("GPU", names.size()));
+    result_.fails_alone = outcomes.back().status == CaseStatus::Failed;
+    record(outcomes, true);
+  }
+
+  void leave_verdict_to_gpu() {
+    const std::vector<Finding> findings = log_.findings();
+    log_.clear();
+    for (const Finding& finding : findings) {
+      if (finding.kind != Kind::Unsupported) {
+        log_.add(finding);
+      } else {
+        result_.notes.push_back("This was judged on the GPU alone, which does not look for races: " + finding.message +
+                                ".");
+      }
+    }
+  }
+
+  void record(const std::vector<Outcome>& outcomes, bool on_gpu) {
+    const Outcome& last = outcomes.back();
+    if (last.status == CaseStatus::Failed) {
+      result_.failed_case = last.name;
+      result_.printed = last.printed;
+      result_.output = last.output;
+    }
+    for (const Finding& finding : last.findings) log_.add(finding);
+    for (const Outcome& outcome : outcomes) {
+      result_.cases.push_back({outcome.name, on_gpu, outcome.status});
+      for (const Finding& finding : outcome.findings) log_.add(finding);
+    }
+  }
+
+  const NamedExercise& exercise_;
+  const CheckOptions& options_;
+  TrialOptions trial_;
+  Recipe recipe_;
+  Result result_;
+  FindingLog log_;
+};
+
+}  // namespace
+
+Result check(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options) {
+  return Check(submission, exercise, options).run();
+}
+
+std::uint64_t random_seed() { return std::random_device()() % 1'000'000'000; }
+
+int core_count() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+}  // namespace pmpp

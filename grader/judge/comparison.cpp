@@ -1,0 +1,186 @@
+#include "judge/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "exercises/support/elements.h"
+
+namespace pmpp {
+namespace {
+
+using Mark = OutputMap::Mark;
+
+/// How many faulty elements are looked at to find what they have in common.
+constexpr Index SAMPLES = 200;
+/// A miss of less than this share of the values looks like rounding.
+constexpr double ROUNDING_SIZED = 0.02;
+
+/// The elements that carry one mark.
+struct Faults {
+  const Comparison& comparison;
+  const std::vector<Mark>& marks;
+  Mark mark;
+  Index count = std::ranges::count(marks, mark);
+  Index first = std::ranges::find(marks, mark) - marks.begin();
+  Index last = marks.rend() - std::find(marks.rbegin(), marks.rend(), mark) - 1;
+  Index size = comparison.array.size;
+
+  double actual(Index i) const { return load_element(comparison.array.element, comparison.written.data, i); }
+  Expected expected(Index i) const { return comparison.expected(i); }
+
+  /// Whether `holds` for an even sample of them.
+  bool all(const std::function<bool(Index)>& holds) const {
+    const Index stride = count / SAMPLES + 1;
+    for (Index i = first, seen = 0; i <= last; ++i) {
+      if (marks[i] == mark && seen++ % stride == 0 && !holds(i)) return false;
+    }
+    return true;
+  }
+
+  std::string element(Index i) const {
+    std::string indices;
+    const Shape& shape = comparison.array.shape;
+    for (auto extent = shape.rbegin(); extent != shape.rend(); i /= *extent++)
+      indices.insert(0, fmt::format("[{}]", i % *extent));
+    return comparison.array.name + indices;
+  }
+
+  std::string number(double value) const {
+    return is_floating(comparison.array.element) && comparison.array.element != Element::F64
+               ? fmt::format("{}", static_cast<float>(value))
+               : fmt::format("{}", value);
+  }
+};
+
+/// The rows or columns that the faults keep to, if they do.
+std::string place_in_rows(const Faults& faults) {
+  const Index cols = faults.comparison.array.shape.back();
+  const Index rows = faults.size / cols;
+  if (rows == 1 || cols == 1) return "";
+  Index leftmost = cols;
+  bool only_edges = rows > 2 && cols > 2;
+  for (Index i = faults.first; i <= faults.last; ++i) {
+    if (faults.marks[i] != faults.mark) continue;
+    leftmost = std::min(leftmost, i % cols);
+    only_edges = only_edges && (i % cols == 0 || i % cols == cols - 1 || i < cols || i >= faults.size - cols);
+  }
+  if (leftmost > 0 && faults.count == rows * (cols - leftmost)) {
+    return fmt::format("It is every column from {} on: check that the grid's x covers the {} columns, rounded up.",
+                       leftmost, cols);
+  }
+  if (faults.first % cols == 0 && faults.count == faults.size - faults.first) {
+    return fmt::format("It is every row from {} on: check that the grid covers the {} rows, rounded up.",
+                       faults.first / cols, rows);
+  }
+  return only_edges && faults.count > 2 ? "Only the edges are affected: check the bounds there." : "";
+}
+
+std::string place_of(const Faults& faults) {
+  if (faults.count == faults.size) return "";
+  if (std::string in_rows = place_in_rows(faults); !in_rows.empty()) return in_rows;
+  if (faults.count != faults.size - faults.first) return "";
+  if (faults.first % 32 == 0 && faults.first <= 4096 && faults.count >= faults.first) {
+    return fmt::format("It is everything but the first {}, as if only the first block did its part.", faults.first);
+  }
+  return fmt::format(
+      "It is only the last {}: check the last, partly filled block, and that the number of blocks is rounded up.",
+      faults.count == 1 ? "one" : std::to_string(faults.count));
+}
+
+std::string likeness_of(const Faults& faults) {
+  const Comparison& comparison = faults.comparison;
+  const std::string_view now(static_cast<const char*>(comparison.written.data), comparison.array.bytes());
+  if (now == comparison.previous)
+    return "It is the answer to the call before. Each call has new inputs, even at the same addresses.";
+  if (faults.all([&](Index i) { return !std::isfinite(faults.actual(i)); })) {
+    return "No wrong value is finite: look for an overflow, 0 / 0, or infinity minus infinity.";
+  }
+  if (faults.count > 1 && faults.all([&](Index i) { return faults.actual(i) == 0; })) return "Every wrong value is 0.";
+  const Shape& shape = comparison.array.shape;
+  if (shape.size() == 2 && faults.count > 1 && faults.all([&](Index i) {
+        return is_within(faults.actual(i), faults.expected(i % shape[0] * shape[1] + i / shape[0]));
+      })) {
+    return "The output is transposed: rows and columns are swapped in an index.";
+  }
+  for (const Index shift : {-1, 1}) {
+    const auto is_neighbours = [&](Index i) {
+      return i + shift < 0 || i + shift >= faults.size || is_within(faults.actual(i), faults.expected(i + shift));
+    };
+    if (faults.count > 4 && faults.all(is_neighbours))
+      return fmt::format("Each wrong value belongs one place {}.", shift < 0 ? "earlier" : "later");
+  }
+  double largest = 0;
+  faults.all([&](Index i) { return (largest = std::max(largest, std::abs(faults.expected(i).value))) >= 0; });
+  const auto is_near = [&](Index i) {
+    const double miss = std::abs(faults.actual(i) - faults.expected(i).value);
+    return miss <= ROUNDING_SIZED * largest && miss != std::round(miss);
+  };
+  if (is_floating(comparison.array.element) && faults.all(is_near)) {
+    return "The miss is rounding-sized: look for a type narrower than float, or a subtraction of nearly equal numbers.";
+  }
+  return "";
+}
+
+std::string joined(const std::string& a, const std::string& b) { return a.empty() || b.empty() ? a + b : a + "\n" + b; }
+
+Finding describe_unwritten(const Faults& faults) {
+  if (faults.count == faults.size) {
+    return {
+        .kind = Kind::UnwrittenOutput,
+        .message = "nothing writes " + faults.comparison.array.name,
+        .advice = "Check that a kernel stores its result there, and that its guard lets at least one thread through."};
+  }
+  const std::string others =
+      faults.count > 1 ? fmt::format(", nor {} more of its {} elements", faults.count - 1, faults.size) : "";
+  return {.kind = Kind::UnwrittenOutput,
+          .message = fmt::format("nothing writes {}{}", faults.element(faults.first), others),
+          .advice = joined(place_of(faults), "Outputs arrive holding garbage, so every element must be written.")};
+}
+
+Finding describe_wrong(const Faults& faults) {
+  const Expected expected = faults.expected(faults.first);
+  const std::string slack = expected.tolerance > 0 ? fmt::format(" (within {:.2g})", expected.tolerance) : "";
+  const std::string extent = faults.size > 1 ? fmt::format("{} of the {} elements {} wrong.", faults.count, faults.size,
+                                                           faults.count == 1 ? "is" : "are")
+                                             : "";
+  return {.kind = Kind::WrongResult,
+          .message = fmt::format("{} is {}, but should be {}{}", faults.element(faults.first),
+                                 faults.number(faults.actual(faults.first)), faults.number(expected.value), slack),
+          .advice = joined(joined(extent, place_of(faults)), likeness_of(faults))};
+}
+
+}  // namespace
+
+bool is_within(double actual, const Expected& expected) {
+  return actual == expected.value || (std::isfinite(actual) && std::isfinite(expected.value) &&
+                                      std::abs(actual - expected.value) <= expected.tolerance);
+}
+
+std::vector<Mark> mark_output(const Comparison& comparison, Trial& trial) {
+  std::vector<Mark> marks(comparison.array.size);
+  trial.parallel(comparison.array.size, [&](Index i) {
+    if (is_within(load_element(comparison.array.element, comparison.written.data, i), comparison.expected(i))) return;
+    marks[i] = comparison.written.is_unwritten(i) ? Mark::Unwritten : Mark::Wrong;
+  });
+  return marks;
+}
+
+Finding describe_output(const Comparison& comparison, const std::vector<Mark>& marks) {
+  const Faults unwritten{comparison, marks, Mark::Unwritten};
+  return unwritten.count > 0 ? describe_unwritten(unwritten) : describe_wrong({comparison, marks, Mark::Wrong});
+}
+
+std::optional<OutputMap> map_output(const Comparison& comparison, const std::vector<Mark>& marks) {
+  const HostArray& array = comparison.array;
+  if (array.size > OutputMap::MAX_ELEMENTS) return std::nullopt;
+  OutputMap map{array.name, array.shape, marks};
+  for (Index i = 0; i < array.size; ++i) {
+    map.expected.push_back(static_cast<float>(comparison.expected(i).value));
+    map.actual.push_back(static_cast<float>(load_element(array.element, comparison.written.data, i)));
+  }
+  return map;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,169 @@
+#include "judge/compile/build.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "judge/compile/cache.h"
+#include "judge/compile/diagnostics.h"
+#include "judge/compile/link.h"
+#include "judge/compile/toolkit.h"
+#include "judge/compile/wrapper.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+
+namespace pmpp {
+namespace {
+
+constexpr Seconds COMPILE_LIMIT{300};
+constexpr rlim_t COMPILER_MEMORY = rlim_t{8} << 30;
+/// The newest GPU that a file may need. What builds only for that is unsupported, not wrong.
+constexpr const char* NEWER_GPU = "90a";
+
+std::vector<std::string> compile_options(const Recipe& recipe, const std::string& architecture) {
+  std::vector<std::string> options = Build::nvcc();
+  const auto add = [&](std::initializer_list<std::string> more) { options.insert(options.end(), more); };
+  add({"-std=c++17", "--extended-lambda", "-Xcompiler=-fPIC,-g1", "-Xptxas=-v", recipe.debug ? "-G" : "-lineinfo"});
+  if (architecture.empty()) {
+    // Unoptimised host code keeps the line of each call to the runtime.
+    add({"-O0", "--no-compress", "-gencode=arch=compute_80,code=[compute_80,sm_80]"});
+  } else {
+    add({"-O2", fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture)});
+  }
+  if (uses_openmp(recipe)) add({"-Xcompiler=-fopenmp"});
+  if (recipe.sources.size() > 1) add({"-rdc=true"});
+  for (std::size_t i = 0; i < recipe.include_folders.size(); ++i) add({"-I" + Recipe::link_name(i)});
+  if (!recipe.definitions.empty()) add({"-include", "pmpp_definitions.h"});
+  return options;
+}
+
+void lay_out(const Build& build) {
+  const Recipe& recipe = build.recipe;
+  const fs::path& folder = build.folder.path();
+  for (std::size_t i = 0; i < recipe.sources.size(); ++i)
+    write_file(folder / recipe.copy_name(i), recipe.sources[i].text);
+  for (std::size_t i = 0; i < recipe.include_folders.size(); ++i) {
+    fs::create_directory_symlink(fs::absolute(recipe.include_folders[i]), folder / Recipe::link_name(i));
+  }
+  // As options they would pass through a shell.
+  std::string definitions;
+  for (const std::string& one : recipe.definitions) {
+    const std::size_t equals = one.find('=');
+    definitions += fmt::format("#define {} {}\n", one.substr(0, equals),
+                               equals == std::string::npos ? "1" : one.substr(equals + 1));
+  }
+  write_file(folder / "pmpp_definitions.h", definitions);
+  if (recipe.is_submission()) write_file(folder / WRAPPER_FILE, wrapper_text(recipe));
+}
+
+Finished compile(const Build& build, const std::string& file, const std::string& architecture) {
+  std::vector<std::string> arguments = compile_options(build.recipe, architecture);
+  if (file.ends_with(".c")) std::erase(arguments, "-std=c++17");
+  arguments.insert(arguments.end(), {"-c", file, "-o", file + ".o", "-MMD", "-MF", file + ".d"});
+  return build.run(arguments);
+}
+
+/// Tells a mistake in the user's file from a wrong `solve`, a need for a newer GPU, and a broken compiler.
+Finding explain_failure(const Build& build, const std::string& file, Finished failed) {
+  const Recipe& recipe = build.recipe;
+  if (failed.timed_out) {
+    return {.kind = Kind::CompileError,
+            .message = fmt::format("the compiler had not finished after {} seconds", COMPILE_LIMIT.count())};
+  }
+  if (auto unsupported = unsupported_construct(recipe, failed.output)) return *unsupported;
+  if (file == WRAPPER_FILE &&
+      (contains(failed.output, WRAPPER_FILE + std::string("(")) || !names_a_line(recipe, failed.output))) {
+    const Finished alone = compile(build, recipe.copy_name(0), recipe.architecture);
+    if (alone.status == 0) return wrong_solve(recipe, !contains(failed.output, "\"solve\" is undefined"));
+    failed = alone;
+  }
+  if (recipe.is_for_emulator() && may_need_newer_gpu(recipe, failed.output) &&
+      compile(build, file, NEWER_GPU).status == 0) {
+    Finding finding = compile_error(recipe, failed.output);
+    finding.kind = Kind::Unsupported;
+    finding.message = "this needs a newer GPU than the emulated one, whose compute capability is 8.0";
+    return finding;
+  }
+  if (!names_a_line(recipe, failed.output)) {
+    write_file(build.folder.path() / "pmpp_probe.cu", "__global__ void probe() {}\n");
+    const Finished probe = compile(build, "pmpp_probe.cu", recipe.architecture);
+    if (probe.status != 0)
+      throw SetupError(
+          fmt::format("{} cannot compile even an empty kernel:\n{}", toolkit().nvcc.string(), trim(probe.output)));
+  }
+  return compile_error(recipe, failed.output);
+}
+
+void note_registers(BuildNotes& notes, const std::string& output) {
+  std::string kernel;
+  for (const std::string& line : split(output, '\n')) {
+    if (contains(line, "Compiling entry function")) kernel = between(line, "function '", "'");
+    const std::string count = between(line, ": Used ", " registers");
+    if (!count.empty() && !kernel.empty())
+      notes.registers[std::exchange(kernel, {})] = static_cast<int>(std::strtol(count.c_str(), nullptr, 10));
+  }
+}
+
+void note_headers(Build& build, const std::string& file) {
+  const fs::path rule = build.folder.path() / (file + ".d");
+  if (!fs::exists(rule)) return;
+  const std::string toolkit_root = toolkit().root().string() + "/";
+  // The rule has one file on each line.
+  for (const std::string& line : split(replace_all(read_file(rule), " \\\n", "\n"), '\n')) {
+    const std::string path = replace_all(trim(line), "\\ ", " ");
+    const fs::path real = build.recipe.resolve(path);
+    const bool through_link = real != path;
+    if (!through_link && (!real.is_absolute() || path.starts_with(toolkit_root) || path.starts_with("/usr/"))) continue;
+    if (fs::is_regular_file(real)) build.notes.headers[path] = decode_text(read_file(real));
+  }
+}
+
+std::optional<Finding> compile_and_link(Build& build) {
+  const Recipe& recipe = build.recipe;
+  std::vector<std::string> objects;
+  for (std::size_t i = 0; i < recipe.sources.size(); ++i) {
+    const std::string file = recipe.is_submission() ? WRAPPER_FILE : recipe.copy_name(i);
+    const Finished compiled = compile(build, file, recipe.architecture);
+    if (compiled.status != 0) return explain_failure(build, file, compiled);
+    note_registers(build.notes, compiled.output);
+    note_headers(build, file);
+    build.notes.warns_of_unset_variable |= contains(compiled.output, "is used before its value is set");
+    objects.push_back(file + ".o");
+  }
+  if (auto mistake = solve_is_a_kernel(recipe, build.notes.registers)) return mistake;
+  return link(build, objects);
+}
+
+}  // namespace
+
+std::vector<std::string> Build::nvcc() { return {toolkit().nvcc, "-ccbin", toolkit().host_compiler}; }
+
+Finished Build::run(std::vector<std::string> arguments) const {
+  Command command{
+      .arguments = std::move(arguments),
+      .folder = folder.path(),
+      .variables = {{"TMPDIR", folder.path()}, {"LC_ALL", "C"}, {"NVCC_PREPEND_FLAGS", ""}, {"NVCC_APPEND_FLAGS", ""}},
+      .limits = {{RLIMIT_DATA, COMPILER_MEMORY}, {RLIMIT_CORE, 0}}};
+  if (recipe.confine) recipe.confine(command);
+  return run_command(std::move(command), COMPILE_LIMIT);
+}
+
+std::unique_ptr<Build> build(Recipe recipe) {
+  auto made = std::make_unique<Build>(std::move(recipe));
+  const Recipe& kept = made->recipe;
+  std::string key = fmt::format("{} {}.{}\n{}\n", PMPP_VERSION, toolkit().major, toolkit().minor,
+                                kept.is_submission() ? wrapper_text(kept) : "");
+  for (const std::string& option : compile_options(kept, kept.architecture)) key += option + "\n";
+  for (const std::string& definition : kept.definitions) key += definition + "\n";
+  for (std::size_t i = 0; i < kept.sources.size(); ++i)
+    key += fmt::format("{} {}\n{}", kept.copy_name(i), kept.sources[i].text.size(), kept.sources[i].text);
+  key += std::to_string(fs::file_size(stand_in_library()));
+
+  if (fetch_build(key, *made)) return made;
+  lay_out(*made);
+  made->failure = compile_and_link(*made);
+  if (!made->failure) store_build(key, *made);
+  return made;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,38 @@
+/// @file
+/// Turns the user's files into a binary, for the emulator or for a GPU.
+#pragma once
+
+#include <memory>
+
+#include "emulator/checks/finding.h"
+#include "judge/compile/recipe.h"
+
+namespace pmpp {
+
+/// What the compiler said of a binary.
+struct BuildNotes {
+  std::map<std::string, int> registers;  ///< for each kernel's mangled name
+  /// The text of each of the user's own headers, by the path that the compiler used.
+  std::map<std::string, std::string> headers;
+  bool warns_of_unset_variable = false;
+};
+
+struct Build {
+  Recipe recipe;
+  TemporaryFolder folder{};
+  BuildNotes notes{};
+  /// A compile error, or something that the emulator cannot run. If there is one, there is no binary.
+  std::optional<Finding> failure{};
+
+  /// A shared object for a submission, and otherwise an executable.
+  fs::path binary() const { return folder.path() / "pmpp_binary"; }
+  /// Runs one of the compiler's tools in the folder.
+  Finished run(std::vector<std::string> arguments) const;
+  /// nvcc, with the options that every call of it needs.
+  static std::vector<std::string> nvcc();
+};
+
+/// Takes the binary from the cache if it can. Throws SetupError if the compiler is missing or broken.
+std::unique_ptr<Build> build(Recipe recipe);
+
+}  // namespace pmpp

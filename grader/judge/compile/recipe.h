@@ -1,0 +1,42 @@
+/// @file
+/// What to build, and the names that its files have while they are built.
+#pragma once
+
+#include "judge/system/process.h"
+
+namespace pmpp {
+
+inline constexpr std::uintmax_t MAX_SOURCE_BYTES = std::uintmax_t{16} << 20;
+
+struct SourceFile {
+  fs::path path;     ///< as the user gave it
+  std::string text;  ///< decoded
+};
+
+/// Throws SetupError if the file is missing, unreadable or larger than MAX_SOURCE_BYTES.
+SourceFile read_source(const fs::path& file);
+
+struct Recipe {
+  std::vector<SourceFile> sources;
+  /// Those of `solve`, which makes this a submission. With none it is a program that has a `main`.
+  std::string parameters{};
+  /// Where `#include` looks, in order. A source's own folder counts only if it is listed.
+  std::vector<fs::path> include_folders{};
+  std::vector<std::string> definitions{};
+  /// A GPU's, such as "90a". Empty for the emulator.
+  std::string architecture{};
+  /// Leave device code unoptimised.
+  bool debug = false;
+  Confine confine{};
+
+  bool is_submission() const { return !parameters.empty(); }
+  bool is_for_emulator() const { return architecture.empty(); }
+
+  // nvcc passes file names through a shell, so it only ever sees copies and links with plain names.
+  std::string copy_name(std::size_t source) const;
+  static std::string link_name(std::size_t include_folder);
+  /// The real file behind a path through one of those links. Any other path is returned as it is.
+  fs::path resolve(const std::string& path) const;
+};
+
+}  // namespace pmpp

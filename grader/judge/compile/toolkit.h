@@ -1,0 +1,25 @@
+/// @file
+/// The CUDA toolkit that compiles submissions.
+#pragma once
+
+#include "judge/system/files.h"
+
+namespace pmpp {
+
+struct Toolkit {
+  fs::path nvcc;
+  fs::path host_compiler;
+  /// The host compiler came with the toolkit, and its C++ library may be newer than the system's.
+  bool own_host_compiler = false;
+  int major = 0;
+  int minor = 0;
+
+  fs::path root() const { return nvcc.parent_path().parent_path(); }
+  /// A binary tool that goes with the host compiler, such as addr2line. Empty if there is none.
+  fs::path tool(const std::string& name) const;
+};
+
+/// Looks at PMPP_NVCC, then on PATH, then in the usual folders. Throws SetupError, which says what to install.
+const Toolkit& toolkit();
+
+}  // namespace pmpp

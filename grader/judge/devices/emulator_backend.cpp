@@ -1,0 +1,188 @@
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "emulator/checks/wording.h"
+#include "exercises/support/elements.h"
+#include "judge/devices/backend.h"
+#include "judge/devices/endings.h"
+#include "judge/system/errors.h"
+
+namespace pmpp {
+namespace {
+
+using emulator::Halt;
+using emulator::Region;
+
+/// In warp instructions. One thread doing a required case in the plainest way needs less than a third of its budget.
+constexpr std::uint64_t REQUIRED_BUDGET = 300'000'000;
+constexpr std::uint64_t LARGE_BUDGET = 60'000'000;
+/// What a large case can earn on top by spreading its work over many warps.
+constexpr std::uint64_t WIDE_GRID_BUDGET = 400'000'000;
+
+constexpr TimeLimits USUAL_LIMITS{.cpu = Seconds(5), .waiting = Seconds(60)};
+/// A call to the runtime costs the user's process time that is not its own.
+constexpr Seconds CPU_PER_CALL{200e-6};
+
+Command limited_runner(const Build& build) {
+  Command command = runner_command(build.binary(), false);
+  command.limits[RLIMIT_DATA] = HOST_MEMORY_BYTES;
+  return command;
+}
+
+class EmulatorBackend : public Backend {
+ public:
+  explicit EmulatorBackend(const BackendOptions& options)
+      : limits_(options.timeout ? TimeLimits{.wall = *options.timeout} : USUAL_LIMITS),
+        session_(limited_runner(options.build), options.build.recipe.confine, options.cancelled),
+        device_({.sources = options.sources.sources(),
+                 .registers = options.build.notes.registers,
+                 .shared_file = session_.shared_file(),
+                 .grading = true,
+                 .heartbeat = [this] { session_.heartbeat(); }}) {}
+
+  void call(const SolveCall& call, Outcome& outcome) override {
+    device_.log().clear();
+    device_.transfers().clear();
+    const std::vector<std::uint64_t> addresses = place(call);
+    const auto first_allocation = static_cast<std::uint32_t>(device_.machine().memory.regions().size());
+    const bool finished = run(call, addresses, outcome);
+    device_.synchronise();
+    if (finished && verdict_of(device_.log().findings()) == Verdict::Pass) {
+      check_outputs_are_defined();
+      // Scratch memory that is kept for later calls is no leak, and shows only in the first.
+      if (call.repeats) device_.report_leaks(first_allocation);
+    }
+
+    outcome.findings = device_.log().findings();
+    const Verdict verdict = verdict_of(outcome.findings);
+    if (verdict != Verdict::Pass) {
+      outcome.status = verdict == Verdict::Fail ? CaseStatus::Failed : CaseStatus::Unsupported;
+    } else if (!finished) {
+      outcome.status = CaseStatus::NotRun;
+    }
+    outcome.printed += session_.take_output() + std::exchange(device_.machine().printed, {});
+    outcome.profile = device_.profiler().take();
+    outcome.kernel_read_input = device_.transfers().kernel_read_input();
+    outcome.bytes_to_host = device_.transfers().bytes_to_host();
+  }
+
+  Written output(const HostArray& array, int id) override {
+    Region& region = *regions_[id];
+    const int size = element_size(array.element);
+    const auto is_unwritten = [&region, size](Index i) {
+      for (int byte = 0; byte < size; ++byte) {
+        if (region.state(i * size + byte) != emulator::DEFINED) return true;
+      }
+      return false;
+    };
+    // A copy of unwritten bytes may have brought values that happen to be right.
+    for (Index i = 0; region.undefined != 0 && i < array.size; ++i) {
+      if (is_unwritten(i)) std::memset(region.data.get() + i * size, poison_for(array.element), size);
+    }
+    return {region.data.get(), is_unwritten};
+  }
+
+ private:
+  /// The address of each array, or none if the device is full.
+  std::vector<std::uint64_t> place(const SolveCall& call) {
+    for (std::size_t i = 0; i < regions_.size(); ++i) {
+      if (call.repeats && i < call.arrays.size() && regions_[i]->size == call.arrays[i].bytes()) continue;
+      device_.free(*std::exchange(regions_[i], nullptr));
+    }
+    regions_.resize(call.arrays.size());
+    std::vector<std::uint64_t> addresses;
+    for (const HostArray& array : call.arrays) {
+      Region*& region = regions_[addresses.size()];
+      if (region == nullptr)
+        region = device_.machine().memory.allocate(array.bytes(), Region::Kind::Internal, array.role != Role::Input);
+      if (region == nullptr) return {};
+      fill(*region, array);
+      addresses.push_back(region->base);
+    }
+    return addresses;
+  }
+
+  static void fill(Region& region, const HostArray& array) {
+    region.name = array.name;
+    region.element_size = element_size(array.element);
+    region.is_input = array.role == Role::Input;
+    region.holds_input = array.role != Role::Output;
+    if (region.holds_input) {
+      std::memcpy(region.data.get(), array.data.get(), region.size);
+    } else {
+      std::memset(region.data.get(), poison_for(array.element), region.size);
+    }
+    region.set_states(0, region.size, region.holds_input ? emulator::DEFINED : emulator::UNWRITTEN);
+  }
+
+  /// Serves the runtime's calls until the runner is done. Nothing if the device halts first.
+  std::optional<Answer> serve() {
+    while (!device_.halted()) {
+      Request request;
+      session_.receive(&request, sizeof request);
+      if (request.call == Call::Done) return session_.answer(request);
+      session_.allow_more_cpu(CPU_PER_CALL);
+      device_.serve(request, session_);
+    }
+    return std::nullopt;
+  }
+
+  /// Whether `solve` returned. If it did not, the log says why, unless it was only too slow for a large case.
+  bool run(const SolveCall& call, const std::vector<std::uint64_t>& addresses, Outcome& outcome) {
+    FindingLog& log = device_.log();
+    if (addresses.size() != call.arrays.size()) {
+      log.add({.kind = Kind::ApiError,
+               .message = "earlier calls of solve have used up the device's 2 GiB",
+               .advice = "Give each cudaMalloc its cudaFree."});
+      return false;
+    }
+    device_.set_budget(call.required ? REQUIRED_BUDGET : LARGE_BUDGET, WIDE_GRID_BUDGET);
+    session_.start_clock(limits_);
+    try {
+      if (const auto loaded = std::exchange(started_, true) ? std::nullopt : serve();
+          loaded && loaded->status != runner::Status::Fine) {
+        log.add(describe_load_failure(loaded->message));
+        return false;
+      }
+      const runner::Instruction solve = call.instruction(addresses);
+      session_.send(&solve, sizeof solve);
+      if (serve()) return true;
+      if (device_.halted() == Halt::OutOfBudget && call.required && !log.has_error())
+        log.add(describe_endless_work(device_.last_running()));
+      session_.hang_up(Seconds(1));
+    } catch (const ProcessEnded&) {
+      outcome.printed += session_.take_output();
+      log.add(describe_death(session_, device_.sources(), &device_, outcome.printed));
+    } catch (const OutOfTime& late) {
+      if ((late.on_host || call.required) && !log.has_error())
+        log.add(describe_timeout(session_, device_.sources(), late));
+    }
+    return false;
+  }
+
+  void check_outputs_are_defined() {
+    for (const Region* region : regions_) {
+      for (std::uint64_t offset = 0; region->undefined != 0 && offset < region->size; ++offset) {
+        if (region->state(offset) <= emulator::DEFINED) continue;
+        const std::string element = emulator::element_name(device_.sources(), *region, static_cast<Index>(offset), 1);
+        return device_.log().add(emulator::undefined_value(
+            device_.sources(), device_.machine().origins[region->state(offset)], "reaches " + element, {}));
+      }
+    }
+  }
+
+  TimeLimits limits_;
+  Session session_;
+  emulator::Device device_;
+  bool started_ = false;
+  std::vector<Region*> regions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> emulator_backend(const BackendOptions& options) {
+  return std::make_unique<EmulatorBackend>(options);
+}
+
+}  // namespace pmpp

@@ -1,0 +1,27 @@
+/// @file
+/// Finds out whether there is a GPU that submissions can run on.
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace pmpp {
+
+struct Gpu {
+  std::string name;
+  int capability = 0;  ///< 90 for compute capability 9.0
+  int driver = 0;      ///< 13000 for a driver that runs CUDA 13.0
+
+  /// What to build for: on Hopper, the target that has all of its instructions.
+  std::string architecture() const { return std::to_string(capability) + (capability == 90 ? "a" : ""); }
+};
+
+struct GpuSearch {
+  std::optional<Gpu> gpu{};  ///< present even if it cannot be used
+  std::string problem{};     ///< empty if it can
+};
+
+/// Asks the driver once, from another process.
+const GpuSearch& find_gpu();
+
+}  // namespace pmpp

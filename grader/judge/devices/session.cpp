@@ -1,0 +1,142 @@
+#include "judge/devices/session.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "judge/installation.h"
+#include "judge/system/errors.h"
+
+namespace pmpp {
+namespace {
+
+constexpr std::size_t MAX_OUTPUT_BYTES = 4000;
+constexpr std::size_t MAX_MESSAGE_BYTES = 4000;
+constexpr int SOCKET_BUFFER_BYTES = 4 << 20;
+constexpr int POLL_MILLISECONDS = 20;
+
+using Clock = std::chrono::steady_clock;
+
+/// A sparse file as long as the device's address range. The user's process cannot shrink it under our mappings.
+Descriptor make_shared_file() {
+  Descriptor file(memfd_create("pmpp", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  if (file.get() < 0 || ftruncate(file.get(), DEVICE_ADDRESSES_END - DEVICE_ADDRESSES_BEGIN) != 0 ||
+      fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
+    throw_system_error("make shared memory");
+  }
+  return file;
+}
+
+}  // namespace
+
+Session::Session(Command command, const Confine& confine, const std::atomic<bool>* cancelled)
+    : shared_(make_shared_file()), cancelled_(cancelled) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_system_error("make a socket");
+  socket_ = Descriptor(ends[0]);
+  const Descriptor theirs(ends[1]);
+  for (const int end : ends) setsockopt(end, SOL_SOCKET, SO_SNDBUF, &SOCKET_BUFFER_BYTES, sizeof SOCKET_BUFFER_BYTES);
+  command.descriptors[CHANNEL_DESCRIPTOR] = theirs.get();
+  command.descriptors[SHARED_DESCRIPTOR] = shared_.get();
+  command.limits[RLIMIT_CORE] = 0;
+  const std::string libraries = environment("LD_LIBRARY_PATH");
+  command.variables["LD_LIBRARY_PATH"] = library_folder().string() + (libraries.empty() ? "" : ":" + libraries);
+  if (!command.interactive) capture_.emplace(MAX_OUTPUT_BYTES).attach(command);
+  if (confine) confine(command);
+  process_.emplace(command);
+  if (capture_) capture_->close_writer();
+}
+
+void Session::send(const void* bytes, std::size_t size) {
+  for (const char* next = static_cast<const char*>(bytes); size > 0;) {
+    const ssize_t sent = ::send(socket_.get(), next, size, MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent < 0 && errno != EAGAIN) throw ProcessEnded();
+    if (sent < 0) {
+      wait_until(POLLOUT);
+      continue;
+    }
+    next += sent;
+    size -= sent;
+  }
+}
+
+void Session::receive(void* bytes, std::size_t size) {
+  for (char* next = static_cast<char*>(bytes); size > 0;) {
+    const ssize_t received = recv(socket_.get(), next, size, MSG_DONTWAIT);
+    if (received == 0 || (received < 0 && errno != EAGAIN)) throw ProcessEnded();
+    if (received < 0) {
+      wait_until(POLLIN);
+      continue;
+    }
+    next += received;
+    size -= received;
+  }
+}
+
+Answer Session::answer(const Request& done) {
+  if (done.call != Call::Done || done.payload_bytes > MAX_MESSAGE_BYTES) throw ProcessEnded();
+  Answer answer{static_cast<runner::Status>(done.words[0]), done.words[1], std::string(done.payload_bytes, '\0')};
+  receive(answer.message.data(), answer.message.size());
+  return answer;
+}
+
+void Session::wait_until(short ready) {
+  for (;;) {
+    throw_if_interrupted();
+    if (cancelled_ != nullptr && *cancelled_) throw Cancelled();
+    const Clock::time_point before = Clock::now();
+    if (before - started_ > limits_.wall) throw OutOfTime{limits_.wall, 2 * waited_ > limits_.wall};
+    if (waited_ > limits_.waiting) throw OutOfTime{limits_.waiting, true};
+    if (process_->cpu_time() - cpu_at_start_ > limits_.cpu) throw OutOfTime{limits_.cpu, true};
+    std::array<pollfd, 2> watched = {{{socket_.get(), ready, 0}, {capture_ ? capture_->descriptor() : -1, POLLIN, 0}}};
+    const int events = poll(watched.data(), watched.size(), POLL_MILLISECONDS);
+    if (capture_ && watched[1].revents != 0) capture_->read_some();
+    waited_ += Clock::now() - before;
+    if (watched[0].revents != 0) return;
+    // A process that it started may still hold the socket open.
+    if (events == 0 && process_->wait_for({})) throw ProcessEnded();
+  }
+}
+
+void Session::start_clock(const TimeLimits& limits) {
+  limits_ = limits;
+  started_ = Clock::now();
+  cpu_at_start_ = process_->cpu_time();
+  waited_ = {};
+}
+
+void Session::heartbeat() const {
+  throw_if_interrupted();
+  if (cancelled_ != nullptr && *cancelled_) throw Cancelled();
+  if (limits_.wall < FOR_EVER && Clock::now() - started_ > limits_.wall) throw OutOfTime{limits_.wall, false};
+}
+
+std::optional<int> Session::hang_up(Seconds patience) {
+  shutdown(socket_.get(), SHUT_RDWR);
+  return process_->wait_for(patience);
+}
+
+CrashNote Session::crash_note() const {
+  CrashNote note;
+  return pread(shared_.get(), &note, sizeof note, 0) == sizeof note ? note : CrashNote();
+}
+
+CallSite Session::interrupt() {
+  process_->signal(SIGXCPU);
+  // It may be blocked on printing, and must get past that to leave its note.
+  for (int tries = 0; tries < 100 && !process_->wait_for(Seconds(0.01)); ++tries) {
+    if (capture_) capture_->read_some();
+  }
+  return crash_note().site;
+}
+
+Command runner_command(const fs::path& binary, bool on_gpu) {
+  return {.arguments = {library_folder() / "pmpp-runner", on_gpu ? "gpu" : "emulator", binary},
+          .folder = binary.parent_path()};
+}
+
+}  // namespace pmpp

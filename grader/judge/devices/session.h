@@ -1,0 +1,82 @@
+/// @file
+/// A process that runs the user's code, with its socket, its output and its clock.
+#pragma once
+
+#include <atomic>
+
+#include "emulator/checks/finding.h"
+#include "emulator/runtime/channel.h"
+#include "judge/system/process.h"
+#include "runner/commands.h"
+
+namespace pmpp {
+
+inline constexpr Seconds FOR_EVER{1e9};
+
+struct TimeLimits {
+  Seconds cpu = FOR_EVER;      ///< of host code
+  Seconds waiting = FOR_EVER;  ///< for the process to say anything, summed
+  Seconds wall = FOR_EVER;     ///< emulation included
+};
+
+/// Thrown by a session's calls.
+struct ProcessEnded {};
+struct OutOfTime {
+  Seconds limit;
+  bool on_host;  ///< the user's process was running, not the emulator
+};
+/// Another thread no longer needs this session's result.
+struct Cancelled {};
+
+/// The runner's answer to an instruction.
+struct Answer {
+  runner::Status status = runner::Status::Fine;
+  std::uint64_t result = 0;
+  std::string message{};
+};
+
+class Session : public Channel {
+ public:
+  /// The output of a command that is not interactive is captured.
+  explicit Session(Command command, const Confine& confine = {}, const std::atomic<bool>* cancelled = nullptr);
+
+  void send(const void* bytes, std::size_t size) override;
+  void receive(void* bytes, std::size_t size) override;
+  /// Reads the rest of a Call::Done.
+  Answer answer(const Request& done);
+
+  /// Starts the limits afresh.
+  void start_clock(const TimeLimits& limits);
+  void allow_more_cpu(Seconds more) { limits_.cpu += more; }
+  /// For the emulator to call while it works.
+  void heartbeat() const;
+
+  int shared_file() const { return shared_.get(); }
+  std::string take_output() { return capture_ ? capture_->take() : ""; }
+
+  /// Closes the socket, which ends a process that waits on it, and gives the status if it then ends in this time.
+  std::optional<int> hang_up(Seconds patience);
+  /// Where the process was when it crashed or called `exit`.
+  CrashNote crash_note() const;
+  /// Ends the process, and gives where it was.
+  CallSite interrupt();
+
+ private:
+  void wait_until(short ready);
+
+  Descriptor socket_;
+  Descriptor shared_;
+  std::optional<Capture> capture_;
+  std::optional<Process> process_;
+  const std::atomic<bool>* cancelled_;
+
+  TimeLimits limits_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  Seconds cpu_at_start_{};
+  Seconds waited_{};
+};
+
+/// The runner, set to load a submission's binary.
+Command runner_command(const fs::path& binary, bool on_gpu);
+
+}  // namespace pmpp

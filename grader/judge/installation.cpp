@@ -1,0 +1,42 @@
+#include "judge/installation.h"
+
+#include "judge/system/errors.h"
+
+namespace pmpp {
+
+const fs::path& library_folder() {
+  static const fs::path folder = fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/pmpp";
+  return folder;
+}
+
+const fs::path& workbook_folder() {
+  static const fs::path folder = []() -> fs::path {
+    const fs::path prefix = library_folder().parent_path().parent_path();
+    for (const fs::path& candidate : {prefix / "share/pmpp", prefix.parent_path()}) {
+      if (fs::is_directory(candidate / "chapters")) return candidate;
+    }
+    return PMPP_SOURCE_DIR;
+  }();
+  return folder;
+}
+
+fs::path cache_folder() {
+  if (const std::string own = environment("PMPP_CACHE"); !own.empty()) return fs::absolute(own);
+  if (const fs::path shared = environment("XDG_CACHE_HOME"); shared.is_absolute()) return shared / "pmpp";
+  const fs::path home = environment("HOME");
+  return home.empty() ? home : home / ".cache/pmpp";
+}
+
+Catalog load_catalog() {
+  const fs::path modules = library_folder() / "exercises";
+  if (!fs::is_directory(modules))
+    throw SetupError("the exercises are missing from " + modules.string() + ": build or install pmpp again");
+  Catalog catalog;
+  for (const fs::directory_entry& entry : fs::directory_iterator(modules)) {
+    const fs::path& module = entry.path();
+    if (module.extension() == ".so") catalog.add(module.stem(), module, workbook_folder());
+  }
+  return catalog;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,68 @@
+#include "judge/run.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include "judge/compile/source_map.h"
+#include "judge/devices/endings.h"
+#include "judge/system/errors.h"
+
+namespace pmpp {
+namespace {
+
+Recipe recipe_for(const RunOptions& options) {
+  Recipe recipe{.definitions = options.definitions};
+  for (const fs::path& file : options.files) {
+    recipe.sources.push_back(read_source(file));
+    const fs::path folder = fs::absolute(file).parent_path();
+    if (std::ranges::count(recipe.include_folders, folder) == 0) recipe.include_folders.push_back(folder);
+  }
+  for (const fs::path& folder : options.include_folders) {
+    if (!fs::is_directory(folder)) throw SetupError("there is no folder " + folder.string() + ", which -I names");
+    recipe.include_folders.push_back(fs::absolute(folder));
+  }
+  return recipe;
+}
+
+/// Serves the program until it ends or the device halts, and gives its exit code if it has one.
+std::optional<int> serve(Session& session, emulator::Device& device) {
+  try {
+    while (!device.halted()) {
+      Request request;
+      session.receive(&request, sizeof request);
+      device.serve(request, session);
+    }
+    session.hang_up(Seconds(5));
+  } catch (const ProcessEnded&) {
+    const std::optional<int> status = session.hang_up(FOR_EVER);
+    if (status && WIFEXITED(*status)) return WEXITSTATUS(*status);
+    device.log().add(describe_death(session, device.sources(), &device, ""));
+  } catch (const OutOfTime& late) {
+    device.log().add(describe_timeout(session, device.sources(), late));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RunResult run_program(const RunOptions& options) {
+  const std::unique_ptr<Build> built = build(recipe_for(options));
+  SourceMap sources(*built);
+  if (options.on_start) options.on_start();
+  if (built->failure) return {.findings = {*built->failure}, .sources = sources.texts()};
+
+  Command command{.arguments = {built->binary()}, .interactive = true};
+  command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
+  Session session(command);
+  session.start_clock({.wall = options.timeout.value_or(FOR_EVER)});
+  emulator::Device device({.sources = sources.sources(),
+                           .registers = built->notes.registers,
+                           .shared_file = session.shared_file(),
+                           .heartbeat = [&] { session.heartbeat(); }});
+  const std::optional<int> exit_code = serve(session, device);
+  if (exit_code == 0 && !device.log().has_error()) device.report_leaks(0);
+  return {device.log().findings(), exit_code, device.profiler().take(), sources.texts()};
+}
+
+}  // namespace pmpp

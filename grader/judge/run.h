@@ -1,0 +1,23 @@
+/// @file
+/// Runs any CUDA program that has a `main` on the emulator, with every check.
+#pragma once
+
+#include "judge/compile/recipe.h"
+#include "judge/result.h"
+
+namespace pmpp {
+
+struct RunOptions {
+  std::vector<fs::path> files;
+  std::vector<fs::path> include_folders{};
+  std::vector<std::string> definitions{};
+  std::vector<std::string> arguments{};
+  std::optional<Seconds> timeout{};
+  /// Called once the program is built, before it starts.
+  std::function<void()> on_start{};
+};
+
+/// The program has this process's input, output and folder. Throws only SetupError and Interrupted.
+RunResult run_program(const RunOptions& options);
+
+}  // namespace pmpp

@@ -1,0 +1,67 @@
+#include "judge/targets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+
+namespace pmpp {
+namespace {
+
+std::string stem_of(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.substr(0, name.find('.'));
+}
+
+std::string suggestion(const Catalog& catalog, const std::string& name) {
+  const std::string nearest = catalog.nearest(name);
+  return nearest.empty() ? "`pmpp list` shows them all." : "Did you mean " + nearest + "?";
+}
+
+std::vector<Target> targets_in(const Catalog& catalog, const fs::path& folder, const NamedExercise* chosen) {
+  std::vector<Target> targets;
+  for (auto entry = fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied);
+       entry != fs::end(entry); ++entry) {
+    const fs::path& file = entry->path();
+    if (file.filename().string().starts_with('.')) entry.disable_recursion_pending();
+    if (file.extension() != ".cu" && file.extension() != ".CU") continue;
+    const NamedExercise* named = catalog.find(stem_of(file));
+    if (named == nullptr && !stem_of(file).empty()) named = chosen;
+    if (named != nullptr && (chosen == nullptr || named == chosen)) targets.push_back({file, named});
+  }
+  if (targets.empty())
+    throw SetupError(
+        fmt::format("{} holds no file that is named after an exercise, such as vectoradd.cu", folder.string()));
+  std::ranges::sort(targets, {}, [](const Target& one) { return std::pair(one.exercise, one.file); });
+  return targets;
+}
+
+}  // namespace
+
+const NamedExercise& exercise_named(const Catalog& catalog, const std::string& name) {
+  if (const NamedExercise* exercise = catalog.find(name)) return *exercise;
+  throw SetupError(fmt::format("there is no exercise called {}. {}", name, suggestion(catalog, name)));
+}
+
+std::vector<Target> find_targets(const Catalog& catalog, const std::string& word, const NamedExercise* chosen,
+                                 const fs::path& workspace) {
+  std::error_code problem;
+  const fs::file_status status = fs::status(word, problem);
+  if (fs::is_directory(status)) return targets_in(catalog, word, chosen);
+  // A program that the learner built may have the name of its exercise.
+  if (!contains(word, "/") && !contains(word, ".") && (!fs::exists(status) || catalog.find(word) != nullptr)) {
+    const NamedExercise& exercise = exercise_named(catalog, word);
+    return {{shown_path(workspace / exercise.starter()), &exercise}};
+  }
+  if (!fs::exists(status)) throw SetupError(fmt::format("cannot read {}: {}", word, problem.message()));
+  if (chosen == nullptr) chosen = catalog.find(stem_of(word));
+  if (chosen != nullptr) return {{word, chosen}};
+  throw SetupError(
+      fmt::format("{} is not named after an exercise. {}\nRename it, or say which it is with --exercise NAME. For a "
+                  "program with a main, use pmpp run.",
+                  word, suggestion(catalog, stem_of(word))));
+}
+
+}  // namespace pmpp

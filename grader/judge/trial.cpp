@@ -1,0 +1,127 @@
+#include "judge/trial.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "exercises/support/elements.h"
+#include "judge/comparison.h"
+#include "judge/system/errors.h"
+
+namespace pmpp {
+namespace {
+
+/// A trial holds its arrays, expected values and marks, which come to a few times the arrays' size.
+constexpr std::uint64_t MEMORY_PER_ARRAY_BYTE = 3;
+
+struct TrialEnded {};
+
+class JudgedTrial : public TrialInputs {
+ public:
+  JudgedTrial(Backend& backend, const TrialOptions& options, bool required, int repeat,
+              std::map<int, std::string>& earlier_outputs, Outcome& outcome)
+      : TrialInputs(outcome.name, options.seed, repeat, options.threads),
+        backend_(backend),
+        required_(required),
+        repeats_(repeat > 0),
+        earlier_outputs_(earlier_outputs),
+        outcome_(outcome) {}
+
+  bool compared_all_outputs() const {
+    return compared_ > 0 && compared_ >= std::ranges::count_if(arrays(), [](const HostArray& array) {
+                              return array.role != Role::Input;
+                            });
+  }
+
+  void parallel(Index count, const std::function<void(Index)>& body) override {
+    TrialInputs::parallel(count, [&](Index i) {
+      throw_if_interrupted();
+      body(i);
+    });
+  }
+
+ protected:
+  Array<char> add(const std::string& name, Element element, Role role, const Shape& shape, const Fill& fill) override {
+    bytes_ += std::accumulate(shape.begin(), shape.end(), Index{element_size(element)}, std::multiplies());
+    if (bytes_ * MEMORY_PER_ARRAY_BYTE > static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)))
+      end(CaseStatus::NotRun);
+    return TrialInputs::add(name, element, role, shape, fill);
+  }
+
+  void call(const std::vector<Argument>& arguments) override {
+    outcome_.input_bytes = outcome_.input_elements = outcome_.output_elements = 0;
+    for (const HostArray& array : arrays()) {
+      if (array.role != Role::Input) outcome_.output_elements += array.size;
+      if (array.role == Role::Output) continue;
+      outcome_.input_bytes += array.bytes();
+      outcome_.input_elements = std::max(outcome_.input_elements, array.size);
+    }
+    outcome_.printed.clear();
+    backend_.call({arrays(), arguments, repeats_, required_}, outcome_);
+    if (outcome_.status != CaseStatus::Passed) throw TrialEnded();
+  }
+
+  void compare(int output, const std::function<Expected(Index)>& expected) override {
+    const HostArray& array = arrays()[output];
+    const Comparison comparison{array, backend_.output(array, output), expected, earlier_outputs_[output]};
+    const std::vector<OutputMap::Mark> marks = mark_output(comparison, *this);
+    if (std::ranges::count(marks, OutputMap::Mark::Right) != array.size) {
+      outcome_.findings.insert(outcome_.findings.begin(), describe_output(comparison, marks));
+      outcome_.output = map_output(comparison, marks);
+      end(CaseStatus::Failed);
+    }
+    if (required_) earlier_outputs_[output].assign(static_cast<const char*>(comparison.written.data), array.bytes());
+    ++compared_;
+  }
+
+ private:
+  [[noreturn]] void end(CaseStatus status) {
+    outcome_.status = status;
+    throw TrialEnded();
+  }
+
+  Backend& backend_;
+  bool required_;
+  bool repeats_;
+  std::map<int, std::string>& earlier_outputs_;
+  Outcome& outcome_;
+  std::uint64_t bytes_ = 0;
+  int compared_ = 0;
+};
+
+/// A failed call or launch is harmless until the case fails. Then it is the likeliest cause, and comes first.
+void blame_failed_calls(std::vector<Finding>& findings) {
+  const auto is_failed_call = [](const Finding& finding) {
+    return finding.kind == Kind::ApiError || finding.kind == Kind::InvalidLaunch;
+  };
+  for (Finding& finding : findings) {
+    if (is_failed_call(finding)) finding.severity = Severity::Error;
+  }
+  std::ranges::stable_partition(findings, is_failed_call);
+  if (findings.front().kind != Kind::InvalidLaunch) return;
+  std::erase_if(findings, [](const Finding& finding) {
+    return finding.kind == Kind::UnwrittenOutput || finding.kind == Kind::Uninitialized;
+  });
+}
+
+}  // namespace
+
+Outcome run_case(Backend& backend, const TrialOptions& options, const std::string& name) {
+  const bool required = std::ranges::count(options.exercise.cases.required, name) > 0;
+  Outcome outcome{name};
+  std::map<int, std::string> earlier_outputs;
+  try {
+    for (int repeat = 0; repeat < (required ? 2 : 1); ++repeat) {
+      JudgedTrial trial(backend, options, required, repeat, earlier_outputs, outcome);
+      options.exercise.trial(trial);
+      if (!trial.compared_all_outputs())
+        throw SetupError("the exercise " + options.exercise.name + " does not say what each of its outputs must hold");
+    }
+  } catch (const TrialEnded&) {
+    if (outcome.status == CaseStatus::Failed) blame_failed_calls(outcome.findings);
+  }
+  return outcome;
+}
+
+}  // namespace pmpp

@@ -1,0 +1,19 @@
+/// @file
+/// Runs one case of an exercise on a backend.
+#pragma once
+
+#include "exercises/support/catalog.h"
+#include "judge/devices/backend.h"
+
+namespace pmpp {
+
+struct TrialOptions {
+  const NamedExercise& exercise;
+  std::uint64_t seed = 0;
+  int threads = 1;  ///< for making inputs and expected values
+};
+
+/// A required case is called twice, with new values at the same addresses.
+Outcome run_case(Backend& backend, const TrialOptions& options, const std::string& name);
+
+}  // namespace pmpp

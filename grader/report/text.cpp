@@ -1,0 +1,179 @@
+#include "report/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "exercises/support/case_name.h"
+#include "judge/system/text.h"
+
+namespace pmpp {
+namespace {
+
+constexpr std::size_t MAX_FINDINGS = 10;
+constexpr std::size_t MAX_PRINTED_LINES = 20;
+constexpr std::size_t MAX_LINE_BYTES = 200;
+constexpr std::size_t WIDTH = 100;
+
+std::string clipped(const std::string& line) {
+  if (line.size() <= MAX_LINE_BYTES) return printable(line);
+  std::size_t end = MAX_LINE_BYTES;
+  while (end > 0 && (line[end] & 0xc0) == 0x80) --end;
+  return printable(line.substr(0, end)) + "…";
+}
+
+/// Indents each line, and breaks long ones between words.
+std::string paragraph(const std::string& text) {
+  std::string lines;
+  for (std::string line : split(printable(text), '\n')) {
+    for (std::size_t space = 0; line.size() > WIDTH && (space = line.rfind(' ', WIDTH)) != std::string::npos;
+         line.erase(0, space + 1)) {
+      lines += "  " + line.substr(0, space) + "\n";
+    }
+    lines += "  " + line + "\n";
+  }
+  return lines;
+}
+
+std::string source_line(const Location& place, const SourceTexts& sources, const Palette& palette) {
+  return fmt::format("{} {}\n", palette.dim(fmt::format("{:5} |", place.line)), clipped(line_of(sources, place)));
+}
+
+std::string place_text(const Location& place) { return fmt::format("{}:{}", printable(place.file), place.line); }
+
+std::string findings_text(const std::vector<Finding>& findings, const SourceTexts& sources, const Palette& palette) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(findings.size(), MAX_FINDINGS); ++i)
+    text += "\n" + finding_text(findings[i], sources, palette);
+  if (findings.size() > MAX_FINDINGS) text += fmt::format("\nand {} more findings\n", findings.size() - MAX_FINDINGS);
+  return text;
+}
+
+std::string headline(const Result& result, const Palette& palette) {
+  const auto passed = [&](bool on_gpu) {
+    return std::ranges::count_if(
+        result.cases, [&](const CaseResult& one) { return one.on_gpu == on_gpu && one.status == CaseStatus::Passed; });
+  };
+  const std::string name = palette.bold(result.exercise);
+  if (result.verdict == Verdict::Unsupported) return fmt::format("{}  {}\n", name, palette.doubtful("UNSUPPORTED"));
+  if (result.verdict == Verdict::Fail) {
+    const bool on_gpu = !result.cases.empty() && result.cases.back().on_gpu;
+    return trim(fmt::format("{}  {}  {}{}", name, palette.bad("FAIL"), spaced_case(result.failed_case),
+                            on_gpu ? ", on the GPU" : "")) +
+           "\n";
+  }
+  const std::string on_gpu = result.gpu.empty() ? "" : fmt::format(", {} on the {}", passed(true), result.gpu);
+  return fmt::format("{}  {}  {} case{} on the emulator{}\n", name, palette.good("PASS"), passed(false),
+                     passed(false) == 1 ? "" : "s", on_gpu);
+}
+
+std::string goal_text(const GoalResult& goal, const SourceTexts& sources, const Palette& palette) {
+  if (!goal.met) return fmt::format("  {} {}\n", palette.dim("unknown"), goal.name);
+  const std::string figure = fmt::format("{} {} (at {} {})", goal.value ? figure_text(*goal.value) : "?", goal.counts,
+                                         goal.is_minimum ? "least" : "most", figure_text(goal.limit));
+  std::string text = fmt::format("  {} {:15} {}\n", *goal.met ? palette.good("met    ") : palette.doubtful("missed "),
+                                 goal.name, goal.note.empty() ? figure : goal.note);
+  if (*goal.met || goal.costliest.file.empty()) return text;
+  return text + fmt::format("          most of it at {}\n     {}", place_text(goal.costliest),
+                            source_line(goal.costliest, sources, palette));
+}
+
+std::string printed_text(const std::string& printed, const Palette& palette) {
+  const std::vector<std::string> lines = split(printed, '\n');
+  if (lines.empty()) return "";
+  std::string text = "\nit printed:\n";
+  for (std::size_t i = 0; i < std::min(lines.size(), MAX_PRINTED_LINES); ++i)
+    text += fmt::format("  {} {}\n", palette.dim("|"), clipped(lines[i]));
+  return lines.size() > MAX_PRINTED_LINES ? text + "  and more\n" : text;
+}
+
+std::string kernels_text(const emulator::Profile& profile) {
+  using namespace emulator;
+  std::vector<std::pair<LaunchCounts, int>> kernels;
+  for (const LaunchCounts& launch : profile.launches) {
+    const auto known = std::ranges::find(kernels, launch.kernel, [](const auto& one) { return one.first.kernel; });
+    if (known == kernels.end()) {
+      kernels.emplace_back(launch, 1);
+    } else {
+      known->first.counts += launch.counts;
+      ++known->second;
+    }
+  }
+  const auto waste = [](const Counts& counts, Counter loads, Counter stores) {
+    const u64 fewest = counts[loads + 1] + counts[stores + 1];
+    return fewest == 0 ? "-"
+                       : fmt::format("{:.2f}",
+                                     static_cast<double>(counts[loads] + counts[stores]) / static_cast<double>(fewest));
+  };
+  constexpr const char* ROW = "{:28} {:>8} {:>9} {:>9} {:>14} {:>17}\n";
+  std::string text = kernels.empty() ? ""
+                                     : "\n" + fmt::format(ROW, "kernel", "launches", "registers", "occupancy",
+                                                          "sectors/needed", "wavefronts/needed");
+  for (const auto& [kernel, launches] : kernels) {
+    text += fmt::format(ROW, clipped(kernel.kernel), launches, kernel.registers,
+                        fmt::format("{:.0f} %", 100 * kernel.occupancy),
+                        waste(kernel.counts, GLOBAL_LOAD_SECTORS, GLOBAL_STORE_SECTORS),
+                        waste(kernel.counts, SHARED_LOAD_WAVEFRONTS, SHARED_STORE_WAVEFRONTS));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string figure_text(double value) {
+  if (value < 999.5) return fmt::format("{:.3g}", value);
+  std::string digits = std::to_string(std::llround(value));
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+std::string finding_text(const Finding& finding, const SourceTexts& sources, const Palette& palette) {
+  const std::string kind(name_of(finding.kind));
+  const std::string label =
+      finding.fails() ? palette.bad(kind + ":")
+                      : palette.doubtful(kind + (finding.severity == Severity::Warning ? " (warning):" : ":"));
+  std::string text = fmt::format("{} {}\n", label, palette.bold(printable(finding.message)));
+  const Location* before = nullptr;
+  for (const Location& place : finding.locations) {
+    const std::string note = place.note == finding.message ? "" : clipped(place.note);
+    if (before != nullptr && before->same_line(place)) {
+      text += fmt::format("{} {}, on the same line\n", palette.dim("      |"), note);
+    } else {
+      text += fmt::format("  {}\n{}", trim(place_text(place) + "  " + note), source_line(place, sources, palette));
+    }
+    before = &place;
+  }
+  return text + paragraph(finding.detail) + paragraph(finding.advice);
+}
+
+std::string result_text(const Result& result, const std::string& check_command, const Palette& palette) {
+  std::string text = headline(result, palette);
+  for (const GoalResult& goal : result.goals)
+    text += result.verdict == Verdict::Pass ? goal_text(goal, result.sources, palette) : "";
+  for (const CaseResult& one : result.cases) {
+    if (one.status != CaseStatus::NotRun) continue;
+    text += fmt::format("  {} {}{}\n", palette.dim("not run"), spaced_case(one.name),
+                        one.on_gpu ? ", for want of time or memory on the GPU" : "");
+  }
+  text += findings_text(result.findings, result.sources, palette) + printed_text(result.printed, palette);
+  for (const std::string& note : result.notes) text += "\n" + paragraph(note);
+  if (result.verdict == Verdict::Unsupported)
+    text += "\n" + paragraph("This is neither a pass nor a fail. With a GPU, the file would be judged there.");
+  if (result.failed_case.empty() || check_command.empty()) return text;
+  return text + fmt::format("\nagain: {}{} --seed {}\n", printable(check_command),
+                            result.fails_alone ? " --case " + shell_word(result.failed_case) : "", result.seed);
+}
+
+std::string run_text(const RunResult& result, const Palette& palette) {
+  const auto errors = std::ranges::count_if(result.findings, &Finding::fails);
+  const auto warnings = std::ranges::count(result.findings, Severity::Warning, &Finding::severity);
+  const auto counted = [](auto count, const char* one, const char* many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+  };
+  return kernels_text(result.profile) + findings_text(result.findings, result.sources, palette) +
+         fmt::format("\npmpp: {}, {}, {}\n", counted(result.profile.launch_count, "launch", "launches"),
+                     counted(errors, "error", "errors"), counted(warnings, "warning", "warnings"));
+}
+
+}  // namespace pmpp

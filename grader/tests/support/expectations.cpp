@@ -1,0 +1,32 @@
+#include "tests/support/expectations.h"
+
+#include <algorithm>
+
+namespace pmpp::test {
+
+void check_expectation(const std::string& text, const std::vector<Finding>& findings, bool meets_goals) {
+  const std::string expected = trim(between(text, "// expect:", "\n"));
+  INFO("expected: ", expected);
+  const bool passes = expected == "pass" || expected == "goals";
+  const bool warns = expected.starts_with("warning ");
+  CHECK(verdict_of(findings) == (passes || warns             ? Verdict::Pass
+                                 : expected == "unsupported" ? Verdict::Unsupported
+                                                             : Verdict::Fail));
+  if (expected == "goals") CHECK(meets_goals);
+  if (passes) return;
+
+  const std::vector<std::string> kinds = split(replace_all(expected, "warning ", ""), '|');
+  const std::vector<std::string> lines = split(text, '\n');
+  const auto is_marked = [&](const Location& place) {
+    return place.line <= std::ssize(lines) && contains(lines[place.line - 1], "<- here");
+  };
+  CHECK(std::ranges::any_of(findings, [&](const Finding& finding) {
+    const bool about_a_kernel = finding.kind >= Kind::OutOfBounds && finding.kind <= Kind::BadWarpMask;
+    const bool placed =
+        !contains(text, "<- here") || !about_a_kernel || std::ranges::any_of(finding.locations, is_marked);
+    return placed && (finding.severity == Severity::Warning) == warns &&
+           std::ranges::count(kinds, name_of(finding.kind)) > 0;
+  }));
+}
+
+}  // namespace pmpp::test

@@ -43,7 +43,7 @@ function(pmpp_add_program name)
   add_dependencies(${name} pmpp-runner pmpp_stand_in pmpp_modules)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 pmpp_add_program(pmpp ${sources})
 target_link_libraries(pmpp PRIVATE CLI11::CLI11)
 

@@ -1,5 +1,6 @@
 # Every *_test.cpp, with the helpers in support/, makes one program. It is not part of the default build.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources INCLUDE REGEX "_test\\.cpp$|/support/[^/]*$")
 pmpp_add_program(pmpp_tests EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(pmpp_tests PRIVATE doctest::doctest)
 target_compile_options(pmpp_tests PRIVATE -O0)

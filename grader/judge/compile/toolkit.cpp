@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -16,18 +17,37 @@ constexpr const char* HOW_TO_INSTALL =
     "Install the CUDA Toolkit, version 12 or later, and put its bin folder on PATH. No GPU or driver is needed.\n"
     "Without root: conda create -n pmpp -c conda-forge cuda-nvcc cuda-cudart-dev cuda-cccl";
 
-fs::path find_nvcc() {
+/// In the order in which grader/setup.sh looks. The last is where that installs one.
+std::vector<fs::path> places_of_nvcc() {
   if (const fs::path chosen = environment("PMPP_NVCC"); !chosen.empty()) {
-    if (fs::is_regular_file(chosen)) return chosen;
+    if (fs::is_regular_file(chosen)) return {chosen};
     throw SetupError(
         fmt::format("there is no nvcc at {}, which PMPP_NVCC names.\n{}", chosen.string(), HOW_TO_INSTALL));
   }
-  if (fs::path on_path = find_program("nvcc"); !on_path.empty()) return on_path;
-  for (const fs::path root :
-       {environment("CUDA_HOME"), environment("CUDA_PATH"), std::string("/usr/local/cuda"), std::string("/opt/cuda")}) {
-    if (!root.empty() && fs::is_regular_file(root / "bin/nvcc")) return root / "bin/nvcc";
+  const std::string data =
+      environment("XDG_DATA_HOME").empty() ? environment("HOME") + "/.local/share" : environment("XDG_DATA_HOME");
+  std::vector<fs::path> places = {find_program("nvcc")};
+  for (const std::string& root : {environment("CUDA_HOME"), environment("CUDA_PATH"), std::string("/usr/local/cuda"),
+                                  std::string("/opt/cuda"), data + "/pmpp/toolchain"}) {
+    places.emplace_back(root + "/bin/nvcc");
   }
-  throw SetupError(fmt::format("cannot find nvcc, the CUDA compiler.\n{}", HOW_TO_INSTALL));
+  std::erase_if(places, [](const fs::path& place) { return access(place.c_str(), X_OK) != 0; });
+  return places;
+}
+
+Toolkit find_nvcc() {
+  std::string problem = "cannot find nvcc, the CUDA compiler";
+  for (const fs::path& place : places_of_nvcc()) {
+    const std::string release = between(run_command({{place, "--version"}}).output, "release ", ",");
+    char* dot = nullptr;
+    const auto major = static_cast<int>(std::strtol(release.c_str(), &dot, 10));
+    if (major >= 12 && *dot == '.')
+      return {
+          .nvcc = fs::canonical(place), .major = major, .minor = static_cast<int>(std::strtol(dot + 1, nullptr, 10))};
+    problem = fmt::format("{} is {}", place.string(),
+                          release.empty() ? "not a working nvcc" : "CUDA " + release + ", which is too old");
+  }
+  throw SetupError(fmt::format("{}.\n{}", problem, HOW_TO_INSTALL));
 }
 
 fs::path conda_tool(const Toolkit& found, const std::string& name) {
@@ -37,17 +57,7 @@ fs::path conda_tool(const Toolkit& found, const std::string& name) {
 }
 
 Toolkit find_toolkit() {
-  Toolkit found{.nvcc = fs::canonical(find_nvcc())};
-  const std::string release = between(run_command({{found.nvcc, "--version"}}).output, "release ", ",");
-  char* dot = nullptr;
-  found.major = static_cast<int>(std::strtol(release.c_str(), &dot, 10));
-  if (found.major < 12 || *dot != '.') {
-    throw SetupError(fmt::format("{} is {}.\n{}", found.nvcc.string(),
-                                 release.empty() ? "not a working nvcc" : "CUDA " + release + ", which is too old",
-                                 HOW_TO_INSTALL));
-  }
-  found.minor = static_cast<int>(std::strtol(dot + 1, nullptr, 10));
-
+  Toolkit found = find_nvcc();
   // Unless its environment is active, conda's nvcc would take the system's compiler, which may be too new for it.
   found.own_host_compiler = fs::exists(conda_tool(found, "g++"));
   const std::string chosen = environment("NVCC_CCBIN");

@@ -8,7 +8,7 @@ namespace pmpp {
 
 struct Toolkit {
   fs::path nvcc;
-  fs::path host_compiler;
+  fs::path host_compiler{};
   /// The host compiler came with the toolkit, and its C++ library may be newer than the system's.
   bool own_host_compiler = false;
   int major = 0;

@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# Finds what the grader is built with, and installs what is missing. The launcher sources this.
+
+# Packages from conda-forge go here, where the grader also looks for nvcc.
+toolchain=${XDG_DATA_HOME:-$HOME/.local/share}/pmpp/toolchain
+
+APT_BUILD_TOOLS=(g++ binutils cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev doctest-dev
+  libtomlplusplus-dev libarchive-dev libseccomp-dev)
+CONDA_BUILD_TOOLS=(gxx cmake ninja cli11 fmt nlohmann_json doctest tomlplusplus libarchive libseccomp)
+CONDA_CUDA=(cuda-nvcc cuda-cudart-dev cuda-cccl)
+HEADERS=(CLI/CLI.hpp fmt/core.h nlohmann/json.hpp doctest/doctest.h toml++/toml.h archive.h seccomp.h)
+
+say() { printf 'pmpp: %s\n' "$*" >&2; }
+
+die() {
+  say "$@"
+  exit 2
+}
+
+has() { command -v "$1" >/dev/null; }
+
+is_at_least() { [[ $(printf '%s\n' "$1" "$2" | sort -V | head -n 1) == "$2" ]]; }
+
+# Prints the first nvcc of version 12 or later, in the order in which the grader looks.
+find_nvcc() {
+  local nvcc
+  for nvcc in "${PMPP_NVCC-}" "$(command -v nvcc || true)" "${CUDA_HOME-}/bin/nvcc" "${CUDA_PATH-}/bin/nvcc" \
+    /usr/local/cuda/bin/nvcc /opt/cuda/bin/nvcc "$toolchain/bin/nvcc"; do
+    if [[ -x $nvcc ]] && is_at_least "$("$nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')" 12; then
+      readlink -f "$nvcc"
+      return
+    fi
+  done
+  return 1
+}
+
+has_build_tools() {
+  has g++ && has cmake && has ninja && is_at_least "$(g++ -dumpversion)" 11 &&
+    is_at_least "$(cmake --version | sed -n 's/^cmake version //p')" 3.22 &&
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "${HEADERS[@]}" | g++ -x c++ -E - &>/dev/null
+}
+
+has_conda_build_tools() {
+  local header
+  for header in "${HEADERS[@]}"; do [[ -e $toolchain/include/$header ]] || return; done
+  [[ -x $toolchain/bin/cmake ]]
+}
+
+# The first argument is "quietly" if no password may be asked for.
+apt_install() {
+  local as_root=()
+  has apt-get || return
+  if ((EUID != 0)); then
+    has sudo || return
+    if [[ $1 == quietly ]]; then sudo -n true 2>/dev/null || return; else [[ -t 2 ]] || return; fi
+    as_root=(sudo)
+  fi
+  say "installing with apt: ${*:2}"
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}"
+}
+
+conda_install() {
+  local conda action=create
+  conda=$(command -v micromamba mamba conda | head -n 1 || true)
+  [[ -n $conda ]] || return
+  [[ -d $toolchain/conda-meta ]] && action=install
+  say "installing from conda-forge into $toolchain: $*"
+  "$conda" "$action" --yes --quiet --prefix "$toolchain" --override-channels --channel conda-forge "$@"
+}
+
+apt_has_cuda_12() {
+  has apt-cache && is_at_least "$(apt-cache show nvidia-cuda-toolkit 2>/dev/null | sed -n 's/^Version: //p' | head -n 1)" 12
+}
+
+install_what_is_missing() {
+  local cuda=()
+  find_nvcc >/dev/null || cuda=("${CONDA_CUDA[@]}")
+  if ! has_build_tools && ! has_conda_build_tools; then
+    { apt_install quietly "${APT_BUILD_TOOLS[@]}" && has_build_tools; } ||
+      conda_install "${CONDA_BUILD_TOOLS[@]}" "${cuda[@]}" ||
+      { apt_install asking "${APT_BUILD_TOOLS[@]}" && has_build_tools; } ||
+      die "building the grader needs g++ 11, CMake 3.22, Ninja and a few libraries. Either run
+    sudo apt install ${APT_BUILD_TOOLS[*]}
+  or, with no root, install micromamba or conda and start this again. It will then fetch from conda-forge:
+    ${CONDA_BUILD_TOOLS[*]}"
+  fi
+  if ! find_nvcc >/dev/null; then
+    conda_install "${CONDA_CUDA[@]}" || { apt_has_cuda_12 && apt_install asking nvidia-cuda-toolkit; } || true
+    find_nvcc >/dev/null ||
+      die "cannot find nvcc 12 or later, the CUDA compiler. No GPU or driver is needed. Either install NVIDIA's CUDA
+  Toolkit and put its bin folder on PATH, or, with no root, install micromamba or conda and start this again.
+  It will then fetch from conda-forge: ${CONDA_CUDA[*]}"
+  fi
+}

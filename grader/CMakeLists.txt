@@ -28,6 +28,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS judge/*.cpp)
 add_library(pmpp_judge STATIC ${sources})
 target_link_libraries(pmpp_judge PUBLIC pmpp_emulator)
 set_property(SOURCE judge/installation.cpp PROPERTY COMPILE_DEFINITIONS PMPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+include(judge/workspace/workspace.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS report/*.cpp)
 add_library(pmpp_report STATIC ${sources})

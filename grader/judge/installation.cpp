@@ -39,4 +39,10 @@ Catalog load_catalog() {
   return catalog;
 }
 
+std::string pristine_starter(const NamedExercise& exercise) {
+  const fs::path copy = library_folder() / exercise.starter();
+  return read_file(exercise.workbook == workbook_folder() && fs::exists(copy) ? copy
+                                                                              : exercise.workbook / exercise.starter());
+}
+
 }  // namespace pmpp

@@ -17,4 +17,7 @@ fs::path cache_folder();
 /// The workbook's exercises.
 Catalog load_catalog();
 
+/// The starter as it was published, whatever a learner has since done to starter/. Throws SetupError if there is none.
+std::string pristine_starter(const NamedExercise& exercise);
+
 }  // namespace pmpp

@@ -85,7 +85,7 @@ void Profiler::on_access(const Access& access) {
   counts[1] += last.traffic.moved;
   counts[2] += last.traffic.fewest;
   counts[3] += active * form.size;
-  if (!shared) counts[4] += last.traffic.distinct_bytes;
+  if (!shared && !region.is_side_input) counts[4] += last.traffic.distinct_bytes;
 }
 
 void Profiler::on_launch_end(const Launch& launch) {

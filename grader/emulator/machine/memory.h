@@ -65,6 +65,7 @@ struct Region {
   int element_size = 0;      ///< 0 if unknown
   bool is_input = false;     ///< it must not change
   bool holds_input = false;  ///< it came with data for the kernels to read
+  bool is_side_input = false;  ///< so much smaller than the main input that a cache would hold it
   bool freed = false;
   CallSite allocated_at;
   CallSite freed_at;

@@ -118,6 +118,12 @@ bool may_need_newer_gpu(const Recipe& recipe, const std::string& output) {
 
 std::optional<Finding> unsupported_construct(const Recipe& recipe, const std::string& output) {
   const std::vector<Location> errors = errors_in(recipe, output);
+  for (const char* library : {"cublas", "cudnn", "cufft", "curand", "cusolver", "cusparse"}) {
+    if (errors.empty() || !errors[0].note.starts_with(library) || !contains(errors[0].note, "No such file")) continue;
+    return Finding{.kind = Kind::Unsupported,
+                   .message = fmt::format("this needs NVIDIA's library {}, which is not installed", library),
+                   .locations = {{errors[0].file, errors[0].line, "it is included here"}}};
+  }
   const auto is_nested_launch = [](const Location& error) {
     return contains(error.note, "requires separate compilation mode");
   };

@@ -11,7 +11,7 @@ namespace pmpp {
 bool names_a_line(const Recipe& recipe, const std::string& output);
 /// Whether it is worth trying again for a later compute capability.
 bool may_need_newer_gpu(const Recipe& recipe, const std::string& output);
-/// Valid CUDA that is not built here, such as a launch from a kernel.
+/// Valid CUDA that is not built here, such as a launch from a kernel, or a library that is not installed.
 std::optional<Finding> unsupported_construct(const Recipe& recipe, const std::string& output);
 
 Finding compile_error(const Recipe& recipe, const std::string& output);

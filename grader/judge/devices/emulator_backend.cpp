@@ -20,6 +20,9 @@ constexpr std::uint64_t LARGE_BUDGET = 60'000'000;
 /// What a large case can earn on top by spreading its work over many warps.
 constexpr std::uint64_t WIDE_GRID_BUDGET = 400'000'000;
 
+/// Reading an input that is this many times smaller than another does not count as a pass over the data.
+constexpr std::uint64_t SIDE_INPUT_RATIO = 16;
+
 constexpr TimeLimits USUAL_LIMITS{.cpu = Seconds(5), .waiting = Seconds(60)};
 /// A call to the runtime costs the user's process time that is not its own.
 constexpr Seconds CPU_PER_CALL{200e-6};
@@ -98,6 +101,9 @@ class EmulatorBackend : public Backend {
         region = device_.machine().memory.allocate(array.bytes(), Region::Kind::Internal, array.role != Role::Input);
       if (region == nullptr) return {};
       fill(*region, array);
+      region->is_side_input = region->is_input && std::ranges::any_of(call.arrays, [&](const HostArray& other) {
+        return other.role != Role::Output && other.bytes() >= SIDE_INPUT_RATIO * array.bytes();
+      });
       addresses.push_back(region->base);
     }
     return addresses;

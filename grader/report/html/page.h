@@ -1,0 +1,24 @@
+/// @file
+/// Results as one self-contained web page, which follows the reader's light or dark theme and fits a phone.
+#pragma once
+
+#include "judge/result.h"
+
+namespace pmpp {
+
+/// A whole document. `title` is plain text. `body` is HTML, in which the caller has escaped whatever is a user's, and
+/// may hold `style` elements. The page can run no script and fetch nothing.
+///
+/// Headings, tables, `pre` and `details` are styled. So are the classes `good`, `bad`, `doubtful`, `dim`, `badge`,
+/// `number` for a table's cell, and `scroll` for a `div` round a wide table. Colours are the variables `--good`,
+/// `--bad`, `--doubtful`, `--accent`, `--dim`, `--rule` and `--panel`.
+std::string html_page(const std::string& title, const std::string& body);
+
+/// A `section`, headed by an `h2`: verdict, findings, goals, where the output is wrong, the source shaded by cost, and
+/// the worst accesses. A page may hold any number. `check_command` is as for `result_text`.
+std::string result_section(const Result& result, const std::string& check_command = "");
+
+/// The same for a program with a `main`, with a table of its kernels.
+std::string run_section(const RunResult& result, const std::string& name);
+
+}  // namespace pmpp

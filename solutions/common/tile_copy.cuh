@@ -1,0 +1,30 @@
+// Copies from global to shared memory that bypass the registers and run while the thread goes on (cp.async).
+#pragma once
+
+#include <cuda_runtime.h>
+
+/// The 32-bit address by which PTX names a place in shared memory.
+__device__ inline unsigned shared_address(const void* pointer) { return __cvta_generic_to_shared(pointer); }
+
+/// Starts to copy BYTES, aligned to BYTES at both ends. Unless `inside`, it reads nothing and writes zeros.
+template <int BYTES>
+__device__ void start_copy(void* to, const void* from, bool inside) {
+  static_assert(BYTES == 4 || BYTES == 16);
+  const int bytes_read = inside ? BYTES : 0;
+  if constexpr (BYTES == 16) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(to)), "l"(from), "r"(bytes_read)
+                 : "memory");
+  } else {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(shared_address(to)), "l"(from), "r"(bytes_read)
+                 : "memory");
+  }
+}
+
+/// Makes one group of the copies that this thread has started since the last group. It may be empty.
+__device__ inline void close_copy_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+
+/// Waits for all but the latest PENDING groups of this thread. To see other threads' copies, add a barrier.
+template <int PENDING>
+__device__ void wait_for_copy_groups() {
+  asm volatile("cp.async.wait_group %0;" ::"n"(PENDING) : "memory");
+}

@@ -46,7 +46,7 @@ void pmpp_define(Exercise& exercise) {
                              "m=2,n=1025,k=3,signed", "m=17,n=33,k=65,signed", "m=64,n=64,k=64",
                              "m=131,n=37,k=50,whole", "m=129,n=133,k=67,signed"},
                 .large = {"m=65539,n=3,k=2,signed", "m=48,n=40,k=4095,whole", "m=1021,n=1031,k=5,signed",
-                          "m=256,n=256,k=256", "m=260,n=388,k=132,whole"},
+                          "m=256,n=256,k=256", "m=260,n=388,k=132,whole", "m=516,n=520,k=20,whole"},
                 .gpu = {"m=3,n=65539,k=17,signed", "m=2053,n=2063,k=1031,signed", "m=4096,n=4096,k=4096,whole"},
                 .benchmark = {"m=1024,n=1024,k=1024", "m=2048,n=2048,k=2048", "m=4096,n=4096,k=4096"}},
       .goals = {{Measure::Parallel, 150000, "m=256,n=256,k=256"},

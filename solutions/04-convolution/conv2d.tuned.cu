@@ -1,0 +1,50 @@
+// conv2d, tuned. Summed term by term, a layer is limited by arithmetic: k * k multiply-adds for each output and input
+// channel. No tiling changes that count, but a Fourier transform does, for it turns a correlation into one product for
+// each frequency. So large filters take three phases:
+//
+//   transform  overlapping 64 x 64 tiles of the input, and the filter padded to that size (conv2d_transform.cuh)
+//   multiply   the spectra, and sum over the input channels (conv2d_product.cuh)
+//   restore    each output tile, and keep the part whose windows did not cross the tile's edge
+//
+// The transforms are limited by memory and the product by arithmetic. Small filters and small images do not repay the
+// transforms, and are summed directly (conv2d_direct.cuh).
+#include <cuda_runtime.h>
+
+#include "../common/conv2d_direct.cuh"
+#include "../common/conv2d_product.cuh"
+
+// Costs, in the time that the direct kernel takes for one multiply-add.
+constexpr double PRODUCT_COST = 2 * fft::BINS;  // for one tile and one pair of channels
+constexpr double SPECTRUM_COST = 100'000;       // to make one spectrum or restore it
+
+// Both kinds of kernel work on whole blocks of output channels, and the direct one on whole rows of lanes.
+bool transforms_pay(Shape shape) {
+  const auto padded = [](int size, int unit) { return double(pieces(size, unit) * unit); };
+  const double channels = shape.channels, tiles = fft::Tiles(shape).count;
+  const double outputs = shape.batch * padded(shape.channels, direct::OUTS) * padded(shape.out_height(), direct::ROWS) *
+                         padded(shape.out_width(), direct::WIDTH);
+  const double products = padded(shape.channels, fft::SLAB) * padded(shape.channels, fft::BLOCK_OUTS) * tiles;
+  const double spectra = channels * (channels + 2 * tiles);
+  return products * PRODUCT_COST + spectra * SPECTRUM_COST < outputs * channels * shape.k * shape.k;
+}
+
+void convolve_by_transforms(const float* in, const float* filter, float* out, Shape shape) {
+  const fft::Tiles tiles(shape);
+  const int pairs = shape.channels * shape.channels, planes = shape.channels * tiles.count;
+  fft::Spectrum* weights;
+  cudaMallocAsync(&weights, (pairs + 2 * planes) * sizeof(fft::Spectrum), 0);
+  fft::Spectrum* const inputs = weights + pairs;
+  fft::Spectrum* const outputs = inputs + planes;
+
+  fft::transform_filter<<<pairs, fft::SIDE>>>(filter, weights, shape.channels, shape.k);
+  fft::transform_inputs<<<planes, fft::SIDE>>>(in, inputs, shape, tiles);
+  fft::multiply(inputs, weights, outputs, tiles.count, shape.channels);
+  fft::restore_outputs<<<planes, fft::SIDE>>>(outputs, out, shape, tiles);
+  cudaFreeAsync(weights, 0);
+}
+
+extern "C" void solve(const float* in, const float* filter, float* out, int batch, int channels, int height, int width,
+                      int k) {
+  const Shape shape = {batch, channels, height, width, k};
+  (transforms_pay(shape) ? convolve_by_transforms : direct::launch)(in, filter, out, shape);
+}

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "judge/system/errors.h"
@@ -78,6 +79,8 @@ Process::Process(const Command& command) : leads_group_(!command.interactive) {
     if (prepare_child(command, parent, spares)) execve(arguments[0], arguments.data(), entries.data());
     _exit(write(failure, &errno, sizeof errno) < 0 ? 126 : 127);
   }
+  program_ = id_;
+  wrappers_ = command.wrappers;
   failure_writer = Descriptor();
   int cause = 0;
   if (TEMP_FAILURE_RETRY(read(failure_reader.get(), &cause, sizeof cause)) <= 0) return;
@@ -110,14 +113,22 @@ std::optional<int> Process::wait_for(Seconds patience) {
   return status_;
 }
 
+pid_t Process::program() const {
+  for (pid_t child = 0; wrappers_ > 0 && std::ifstream(fmt::format("/proc/{0}/task/{0}/children", program_)) >> child;
+       --wrappers_) {
+    program_ = child;
+  }
+  return program_;
+}
+
 void Process::signal(int number) const {
-  if (!status_) kill(id_, number);
+  if (!status_) kill(program(), number);
 }
 
 Seconds Process::cpu_time() const {
   clockid_t clock{};
   timespec time{};
-  if (status_ || clock_getcpuclockid(id_, &clock) != 0 || clock_gettime(clock, &time) != 0) return {};
+  if (status_ || clock_getcpuclockid(program(), &clock) != 0 || clock_gettime(clock, &time) != 0) return {};
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 

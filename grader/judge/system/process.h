@@ -24,6 +24,8 @@ struct Command {
   std::map<int, rlim_t> limits{};    ///< by resource, as for `setrlimit`
   /// Stay in the terminal's process group. Otherwise it leads a group of its own, all of which ends with it.
   bool interactive = false;
+  /// How many processes, each the parent of the next, are started before the program itself, as by a sandbox.
+  int wrappers = 0;
 };
 
 /// Rewrites a command that will compile or run a submission, for instance to put it in a sandbox.
@@ -43,7 +45,12 @@ class Process {
   Seconds cpu_time() const;
 
  private:
+  /// The program's own process, or the innermost wrapper until that has started.
+  pid_t program() const;
+
   pid_t id_ = -1;
+  mutable pid_t program_ = -1;
+  mutable int wrappers_ = 0;
   bool leads_group_;
   std::optional<int> status_;
 };

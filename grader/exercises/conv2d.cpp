@@ -67,9 +67,9 @@ void pmpp_define(Exercise& exercise) {
                               "batch=4,channels=64,height=128,width=128,k=16",
                               "batch=2,channels=128,height=256,width=256,k=16",
                               "batch=1,channels=128,height=256,width=256,k=32"}},
-      .goals = {{Measure::Parallel, 200000, measured},
+      .goals = {{Measure::Parallel, 100000, measured},
                 {Measure::OwnKernels, 0, measured},
-                {Measure::Reuse, 700, measured}},
+                {Measure::Reuse, 800, measured}},
       .trial = trial,
   };
 }

@@ -32,7 +32,7 @@ void pmpp_define(Exercise& exercise) {
                 .gpu = {"height=4099,width=4111"},
                 .benchmark = {"height=512,width=512", "height=1024,width=1024", "height=2048,width=2048",
                               "height=4096,width=4096", "height=8192,width=8192", "height=16384,width=16384"}},
-      .goals = {{Measure::Parallel, 5000, "height=512,width=512"},
+      .goals = {{Measure::Parallel, 4000, "height=512,width=512"},
                 {Measure::OwnKernels, 0, "height=512,width=512"},
                 {Measure::Coalesced, 4, "height=512,width=512"}},
       .trial = trial,

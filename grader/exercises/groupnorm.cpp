@@ -49,7 +49,7 @@ void pmpp_define(Exercise& exercise) {
                 .benchmark = {"batch=64,channels=256,spatial=4096,groups=32"}},
       .goals = {{Measure::Parallel, 30000, measured},
                 {Measure::OwnKernels, 0, measured},
-                {Measure::FewPasses, 2.75, measured}},
+                {Measure::FewPasses, 2.5, measured}},
       .trial = trial,
   };
 }

@@ -37,10 +37,10 @@ void pmpp_define(Exercise& exercise) {
                 .gpu = {"n=67108879,same=90"},
                 .benchmark = {"n=1310720,same=10", "n=2621440,same=10", "n=2621440,same=40", "n=2621440,same=90",
                               "n=5242880,same=10", "n=10485760,same=10"}},
-      .goals = {{Measure::Parallel, 20000, "n=1310720,same=10"},
+      .goals = {{Measure::Parallel, 6000, "n=1310720,same=10"},
                 {Measure::OwnKernels, 0, "n=1310720,same=10"},
                 {Measure::Coalesced, 2.5, "n=1310720,same=10"},
-                {Measure::FewAtomics, 0.3, "n=1310720,same=10"}},
+                {Measure::FewAtomics, 0.45, "n=1310720,same=10"}},
       .trial = trial,
   };
 }

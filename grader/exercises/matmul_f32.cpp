@@ -49,7 +49,7 @@ void pmpp_define(Exercise& exercise) {
                           "m=256,n=256,k=256", "m=260,n=388,k=132,whole", "m=516,n=520,k=20,whole"},
                 .gpu = {"m=3,n=65539,k=17,signed", "m=2053,n=2063,k=1031,signed", "m=4096,n=4096,k=4096,whole"},
                 .benchmark = {"m=1024,n=1024,k=1024", "m=2048,n=2048,k=2048", "m=4096,n=4096,k=4096"}},
-      .goals = {{Measure::Parallel, 150000, "m=256,n=256,k=256"},
+      .goals = {{Measure::Parallel, 60000, "m=256,n=256,k=256"},
                 {Measure::OwnKernels, 0, "m=256,n=256,k=256"},
                 {Measure::Reuse, 700, "m=256,n=256,k=256"},
                 {Measure::ConflictFree, 2.5, "m=256,n=256,k=256"}},

@@ -43,15 +43,15 @@ void pmpp_define(Exercise& exercise) {
       .parameters = "const float* x, float* y, int n",
       .cases = {.required = {"n=1", "n=7,whole", "n=33,whole", "n=67,fine", "n=257,whole", "n=1023", "n=1024", "n=1025",
                              "n=2048", "n=2049,whole", "n=4096", "n=20011,whole"},
-                // The last two have more tiles than one tile can scan, for tiles of up to 1,024 and 2,048 elements.
-                .large = {"n=65537", "n=1048583,whole", "n=4194319,whole"},
+                // In the last two, a tile of 1,024 or 2,048 cannot hold the totals that the last tiles need.
+                .large = {"n=65537", "n=1051003,whole", "n=4200013,whole"},
                 .gpu = {"n=16777259,whole", "n=268435456,whole"},
                 .benchmark = {"n=262144", "n=524288", "n=1048576", "n=2097152", "n=4194304", "n=8388608", "n=16777216",
                               "n=33554432", "n=67108864", "n=134217728", "n=268435456"}},
-      .goals = {{Measure::Parallel, 50000, "n=1048583,whole"},
-                {Measure::OwnKernels, 0, "n=1048583,whole"},
-                {Measure::WorkEfficient, 220, "n=1048583,whole"},
-                {Measure::FewPasses, 5, "n=1048583,whole"}},
+      .goals = {{Measure::Parallel, 50000, "n=1051003,whole"},
+                {Measure::OwnKernels, 0, "n=1051003,whole"},
+                {Measure::WorkEfficient, 320, "n=1051003,whole"},
+                {Measure::FewPasses, 5, "n=1051003,whole"}},
       .trial = trial,
   };
 }

@@ -52,12 +52,12 @@ void pmpp_define(Exercise& exercise) {
                              "lists=1025,longest=4,target=2,sliced", "lists=9,longest=3000,target=1100",
                              "lists=8209,longest=1,target=0"},
                 .large = {"lists=100003,longest=6,target=3", "lists=15,longest=6,target=3,lopsided",
-                          "lists=1048583,longest=1,target=0"},
+                          "lists=1051003,longest=1,target=0"},
                 .gpu = {"lists=4194304,longest=9,target=5,lopsided,far"},
                 .benchmark = {"lists=4194304,longest=24,target=16"}},
       .goals = {{Measure::Parallel, 150000, "lists=100003,longest=6,target=3"},
                 {Measure::OwnKernels, 0, "lists=100003,longest=6,target=3"},
-                {Measure::Balanced, 10000, "lists=15,longest=6,target=3,lopsided"}},
+                {Measure::Balanced, 7500, "lists=15,longest=6,target=3,lopsided"}},
       .trial = trial,
   };
 }

@@ -26,7 +26,7 @@ void pmpp_define(Exercise& exercise) {
                 .large = {"n=65536", "n=262144", "n=1048583"},
                 .gpu = {"n=16777259"},
                 .benchmark = {"n=1048576", "n=4194304", "n=16777216", "n=67108864", "n=268435456"}},
-      .goals = {{Measure::Parallel, 4000, "n=262144"},
+      .goals = {{Measure::Parallel, 1500, "n=262144"},
                 {Measure::OwnKernels, 0, "n=262144"},
                 {Measure::Coalesced, 1.5, "n=262144"}},
       .trial = trial,

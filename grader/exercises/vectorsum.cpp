@@ -33,7 +33,8 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, "n=1048583,whole"},
                 {Measure::ConflictFree, 1.5, "n=1048583,whole"},
                 {Measure::FewAtomics, 0.1, "n=1048583,whole"},
-                {Measure::WorkEfficient, 60, "n=1048583,whole"}},
+                // At this size even a fixed grid of a million threads has several elements for each.
+                {Measure::WorkEfficient, 60, "n=4194319,whole"}},
       .trial = trial,
   };
 }

@@ -33,10 +33,9 @@ void pmpp_define(Exercise& exercise) {
                           "rows=65537,cols=17"},
                 .gpu = {"rows=32768,cols=1024,large_mean", "rows=262144,cols=2048,sparse"},
                 .benchmark = {"rows=262144,cols=1024", "rows=262144,cols=1536", "rows=262144,cols=2048"}},
-      // Loads of weight and bias count as a pass each, so this admits two passes over x and not three.
       .goals = {{Measure::Parallel, 20000, "rows=64,cols=4096"},
                 {Measure::OwnKernels, 0, "rows=64,cols=4096"},
-                {Measure::FewPasses, 4.4, "rows=64,cols=4096"}},
+                {Measure::FewPasses, 2.5, "rows=64,cols=4096"}},
       .trial = trial,
   };
 }

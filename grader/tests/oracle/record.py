@@ -1,7 +1,7 @@
 """Asks PyTorch and Awkward Array for the answer to every exercise, in float64.
 
-    python record.py TEST_BINARY        rewrites answers.json, the sample that oracle_test.cpp checks
-    python record.py TEST_BINARY --all  checks every required case instead, and keeps nothing
+    python record.py build/bin/pmpp_tests        rewrites answers.json, the sample that oracle_test.cpp checks
+    python record.py build/bin/pmpp_tests --all  checks every required case instead, and keeps nothing
 
 It needs torch, awkward and numpy. The grader's test binary supplies the inputs and makes the comparison.
 """
@@ -230,9 +230,9 @@ def answer(call: Call) -> Answers:
     }
 
 
-def run_test(binary: Path, name: str, file: Path) -> None:
-    command = [str(binary.resolve()), "--no-skip", f"--test-case=oracle: {name}"]
-    subprocess.run(command, env=os.environ | {"PMPP_ORACLE_FILE": str(file)}, check=True)
+def run_test(binary: Path, variable: str, file: Path) -> None:
+    command = [str(binary.resolve()), "--source-file=*oracle_test.cpp"]
+    subprocess.run(command, env=os.environ | {variable: str(file)}, check=True)
 
 
 def main() -> None:
@@ -245,15 +245,15 @@ def main() -> None:
         scratch = Path(folder, "calls.json")
         sample = [{"exercise": name, "case": case} for name, (_, cases) in EXERCISES.items() for case in cases]
         scratch.write_text(json.dumps([] if options.all else sample))
-        run_test(options.binary, "write arguments", scratch)
+        run_test(options.binary, "PMPP_ORACLE_QUESTIONS", scratch)
         calls = json.loads(scratch.read_text())
 
         libraries = json.dumps({"torch": torch.__version__, "awkward": ak.__version__})
         lines = ",\n".join(json.dumps(call | {"answers": answer(call)}, separators=(",", ":")) for call in calls)
         recording = scratch if options.all else Path(__file__).with_name("answers.json")
-        recording.write_text(f'{{"libraries": {libraries}, "calls": [\n{lines}\n]}}\n')
+        recording.write_text(f'{{"format": 1, "libraries": {libraries}, "calls": [\n{lines}\n]}}\n')
         print(f"Recorded {len(calls)} calls with {libraries}", flush=True)
-        run_test(options.binary, "expected values*", recording)
+        run_test(options.binary, "PMPP_ORACLE_ANSWERS", recording)
 
 
 if __name__ == "__main__":

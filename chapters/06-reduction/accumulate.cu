@@ -12,9 +12,9 @@ __device__ float repeat(float term, int count) {
 }
 
 __global__ void compare() {
-  printf("1,000 ones in bf16:               %.0f\n", repeat<__nv_bfloat16>(1.0f, 1000));
-  printf("1,000,000 tenths in float:        %.0f\n", repeat<float>(0.1f, 1000000));
-  printf("the same, as 1,000 sums of 1,000: %.0f\n", repeat<float>(repeat<float>(0.1f, 1000), 1000));
+  printf("1,000 ones in bf16:               %.1f\n", repeat<__nv_bfloat16>(1.0f, 1000));
+  printf("1,000,000 tenths in float:        %.1f\n", repeat<float>(0.1f, 1000000));
+  printf("the same, as 1,000 sums of 1,000: %.1f\n", repeat<float>(repeat<float>(0.1f, 1000), 1000));
 }
 
 int main() {

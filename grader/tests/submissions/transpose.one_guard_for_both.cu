@@ -1,4 +1,4 @@
-// expect: unwritten-output|out-of-bounds|uninitialized
+// expect: race|out-of-bounds
 // The store reuses the load's bounds check, which is right only for square tiles.
 constexpr int TILE = 16;
 

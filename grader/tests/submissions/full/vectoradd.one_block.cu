@@ -1,0 +1,10 @@
+// expect: pass
+// misses: parallel
+// The largest block there is, alone on the GPU.
+#include <cuda_fp16.h>
+
+__global__ void add(const half* a, const half* b, half* c, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) c[i] = a[i] + b[i];
+}
+
+extern "C" void solve(const half* a, const half* b, half* c, int n) { add<<<1, 1024>>>(a, b, c, n); }

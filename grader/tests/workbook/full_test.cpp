@@ -1,0 +1,97 @@
+// Too slow for every run. PMPP_FULL_TESTS=1 turns these on, and PMPP_SEEDS says how many seeds to sweep.
+#include <algorithm>
+
+#include "judge/goals.h"
+#include "tests/support/expectations.h"
+#include "tests/workbook/support/graded.h"
+
+namespace pmpp::test {
+namespace {
+
+bool wants_full_suite() { return environment("PMPP_FULL_TESTS") == "1"; }
+
+/// cuBLAS and cuDNN come as machine code, which the emulator cannot run.
+bool calls_a_binary_library(const fs::path& file) {
+  const std::string text = read_file(file);
+  return contains(text, "<cublas") || contains(text, "<cudnn");
+}
+
+/// Grades every file on every seed. One seed is done before the next, so that a file is seldom compiled twice at once.
+template <class Verify>
+void sweep_seeds(const std::vector<fs::path>& files, const Verify& verify) {
+  const int seeds = environment("PMPP_SEEDS").empty() ? 20 : std::stoi(environment("PMPP_SEEDS"));
+  REQUIRE(seeds > 0);
+  std::vector<std::pair<fs::path, std::uint64_t>> runs;
+  for (int seed = 1; seed <= seeds; ++seed) {
+    for (const fs::path& file : files) runs.emplace_back(file, SEED + seed);
+  }
+  on_all_cores(runs, [&](const auto& run) {
+    const Result result = grade(run.first, {.device = DeviceChoice::Emulator, .seed = run.second});
+    INFO("seed ", run.second, ": ", report_of(result));
+    verify(run.first, result);
+  });
+}
+
+}  // namespace
+
+TEST_SUITE("full" * doctest::skip(!wants_full_suite())) {
+  TEST_CASE("every Thrust and CUB solution passes, and misses the goal of own kernels") {
+    std::vector<fs::path> files = solutions_of(".library");
+    std::erase_if(files, calls_a_binary_library);
+    on_all_cores(files, [](const fs::path& file) {
+      const Result result = grade(file);
+      INFO(report_of(result));
+      CHECK(result.verdict == Verdict::Pass);
+      CHECK(std::ranges::any_of(result.goals, [](const GoalResult& goal) {
+        return goal.name == name_of(Measure::OwnKernels) && goal.met == false;
+      }));
+    });
+  }
+
+  TEST_CASE("every tuned solution passes on the emulator") {
+    on_all_cores(solutions_of(".tuned"), [](const fs::path& file) {
+      const Result result = grade(file);
+      INFO(report_of(result));
+      CHECK(result.verdict == Verdict::Pass);
+    });
+  }
+
+  // After its expectation, such a file may name a goal that it is far from, as in `// misses: parallel`.
+  TEST_CASE("the plainest algorithms pass, and limits fall between sound techniques and unsound ones") {
+    on_all_cores(files_in(test_file("submissions/full"), ".cu"), [](const fs::path& file) {
+      const Result result = grade(file);
+      INFO(report_of(result));
+      check_expectation(read_file(file), result.findings, std::ranges::all_of(result.goals, is_clearly_met));
+      const std::string missed = between(read_file(file), "// misses: ", "\n");
+      const auto goal = std::ranges::find(result.goals, missed, &GoalResult::name);
+      if (!missed.empty()) CHECK((goal != result.goals.end() && is_clearly_missed(*goal)));
+    });
+  }
+
+  TEST_CASE("every reference passes and meets its goals on every seed") {
+    sweep_seeds(solutions_of(""), [](const fs::path&, const Result& result) {
+      CHECK(result.verdict == Verdict::Pass);
+      CHECK(result.meets_all_goals());
+    });
+  }
+
+  TEST_CASE("every right submission passes, and every wrong one fails, on every seed") {
+    std::vector<fs::path> files = files_in(test_file("submissions"), ".cu");
+    std::erase_if(files, [](const fs::path& file) { return file.parent_path().filename() == "full"; });
+    sweep_seeds(files, [](const fs::path& file, const Result& result) {
+      check_expectation(read_file(file), result.findings, result.meets_all_goals());
+    });
+  }
+
+  TEST_CASE("every library and tuned solution passes on a GPU" * doctest::skip(!wants_full_suite() || !has_gpu())) {
+    for (const char* variant : {".library", ".tuned"}) {
+      for (const fs::path& file : solutions_of(variant)) {
+        const Result result = grade(file, {.device = DeviceChoice::Gpu, .seed = SEED, .jobs = core_count()});
+        INFO(report_of(result));
+        CHECK(result.verdict == Verdict::Pass);
+      }
+    }
+  }
+}
+
+}  // namespace pmpp::test

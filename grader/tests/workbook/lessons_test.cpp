@@ -1,0 +1,70 @@
+#include "tests/workbook/support/markdown.h"
+
+namespace pmpp::test {
+namespace {
+
+Finished run_in_workbook(const std::vector<std::string>& arguments) {
+  return run_pmpp(arguments, {.arguments = {}, .folder = workbook_folder(), .variables = {{"NO_COLOR", "1"}}});
+}
+
+}  // namespace
+
+TEST_CASE("a quotation matches only whole, consecutive lines") {
+  const std::vector<std::string> file = {"void f() {", "  int a;", "", "  if (a)", "    g();", "}"};
+  CHECK(is_run_of_lines({"int a;", "", "if (a)", "  g();"}, file));
+  CHECK_FALSE(is_run_of_lines({"int a;", "if (a)"}, file));
+  CHECK_FALSE(is_run_of_lines({"if (a)", "g();"}, file));
+  CHECK_FALSE(is_run_of_lines({"a;"}, file));
+  CHECK_FALSE(is_run_of_lines({}, file));
+}
+
+TEST_CASE("all the CUDA code in a lesson comes from the file that it names") {
+  for (const fs::path& lesson : lessons()) {
+    for (const CodeBlock& block : code_blocks(read_file(lesson))) {
+      if (block.language != "cuda") continue;
+      INFO(lesson.string(), ": ", block.line_before, "\n", block.lines.at(0));
+      const fs::path source = workbook_folder() / between(block.line_before, "<!-- from ", " -->");
+      CHECK((fs::is_regular_file(source) && is_run_of_lines(block.lines, split(read_file(source), '\n'))));
+    }
+  }
+}
+
+TEST_CASE("every lesson has 1,500 to 3,000 words of prose, and a diagram") {
+  for (const fs::path& lesson : lessons()) {
+    INFO(lesson.string());
+    const std::string page = read_file(lesson);
+    CHECK(count_words(page) >= 1500);
+    CHECK(count_words(page) <= 3000);
+    CHECK(contains(page, ".svg)"));
+  }
+}
+
+TEST_CASE("every program beside a lesson runs with no finding") {
+  std::vector<fs::path> programs = files_in(workbook_folder() / "chapters", ".cu");
+  std::erase_if(programs, [](const fs::path& file) { return !contains(read_file(file), "int main("); });
+  REQUIRE_FALSE(programs.empty());
+  on_all_cores(programs, [](const fs::path& program) {
+    const Finished finished = run_in_workbook({"run", program});
+    INFO(program.string(), "\n", finished.output);
+    CHECK(finished.status == 0);
+    CHECK_FALSE(contains(finished.output, "(warning)"));
+  });
+}
+
+TEST_CASE("what a lesson shows in a terminal is what the command prints") {
+  std::vector<CodeBlock> sessions;
+  for (const fs::path& lesson : lessons()) {
+    for (const CodeBlock& block : code_blocks(read_file(lesson))) {
+      if (block.language == "console") sessions.push_back(block);
+    }
+  }
+  REQUIRE_FALSE(sessions.empty());
+  on_all_cores(sessions, [](const CodeBlock& session) {
+    const std::string command = session.lines.at(0);
+    const Finished finished = run_in_workbook(split(between(command + "\n", "pmpp ", "\n"), ' '));
+    INFO(command, "\n", finished.output);
+    CHECK(is_run_of_lines({session.lines.begin() + 1, session.lines.end()}, split(finished.output, '\n')));
+  });
+}
+
+}  // namespace pmpp::test

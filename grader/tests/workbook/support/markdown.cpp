@@ -1,0 +1,68 @@
+#include "tests/workbook/support/markdown.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace pmpp::test {
+
+std::vector<CodeBlock> code_blocks(const std::string& page) {
+  std::vector<CodeBlock> blocks;
+  std::string previous;
+  bool inside = false;
+  for (const std::string& line : split(page, '\n')) {
+    if (line.starts_with("```")) {
+      if (!inside) blocks.push_back({line.substr(3), previous});
+      inside = !inside;
+    } else if (inside) {
+      blocks.back().lines.push_back(line);
+    }
+    previous = line;
+  }
+  return blocks;
+}
+
+std::vector<std::vector<std::string>> table_under(const std::string& page, const std::string& heading) {
+  std::vector<std::vector<std::string>> rows;
+  for (const std::string& line : split(between(page + "\n#", "# " + heading + "\n", "\n#"), '\n')) {
+    if (!line.starts_with('|') && !rows.empty()) break;
+    if (!line.starts_with('|')) continue;
+    rows.push_back(split(line.substr(1), '|'));
+    for (std::string& cell : rows.back()) cell = trim(cell);
+  }
+  rows.erase(rows.begin(), rows.begin() + std::min<Index>(2, std::ssize(rows)));
+  return rows;
+}
+
+int count_words(const std::string& page) {
+  std::istringstream text(page);
+  int words = 0;
+  bool in_code = false, in_comment = false;
+  for (std::string word; text >> word;) {
+    if (word.starts_with("```")) in_code = !in_code;
+    if (word == "<!--" || word.starts_with("-->")) in_comment = word == "<!--";
+    if (!in_code && !in_comment && std::ranges::any_of(word, [](unsigned char c) { return std::isalnum(c); })) ++words;
+  }
+  return words;
+}
+
+bool is_run_of_lines(const std::vector<std::string>& part, const std::vector<std::string>& whole) {
+  for (std::size_t start = 0; !part.empty() && start + part.size() <= whole.size(); ++start) {
+    if (!whole[start].ends_with(part[0])) continue;
+    const std::string indentation(whole[start].size() - part[0].size(), ' ');
+    const auto same = [&](const std::string& a, const std::string& b) {
+      return (a.empty() ? a : indentation + a) == b;
+    };
+    if (std::equal(part.begin(), part.end(), whole.begin() + static_cast<Index>(start), same)) return true;
+  }
+  return false;
+}
+
+std::vector<fs::path> lessons() {
+  std::vector<fs::path> pages;
+  for (const NamedExercise& one : catalog().all()) {
+    if (one.position == 1) pages.push_back(one.task().replace_filename("README.md"));
+  }
+  return pages;
+}
+
+}  // namespace pmpp::test

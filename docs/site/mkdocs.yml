@@ -1,6 +1,7 @@
 site_name: PMPP workbook
 site_description: Learn CUDA by writing kernels, with a grader that names the bug and its line. No GPU is needed.
 site_url: !ENV [PMPP_SITE_URL, ""]
+copyright: Free to use and change under the MIT licence.
 site_dir: ../../build/site
 # The pages come from chapters/ and docs/, through the hooks. This folder holds only styles and scripts.
 docs_dir: static
@@ -9,12 +10,11 @@ hooks: [hooks/events.py]
 # Paths are from the root of the repository. `chapters` stands for every lesson with its tasks, and
 # `docs/findings` for the pages of that folder. A page of docs/ that is not named here joins the last section.
 nav:
-  - Start:
-      - docs/README.md
-      - Overview: README.md
-      - Install: docs/install.md
+  - Home: docs/README.md
   - Chapters: chapters
   - Guides:
+      - Overview: README.md
+      - docs/install.md
       - For learners:
           - docs/learners.md
           - docs/goals.md

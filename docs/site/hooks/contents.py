@@ -7,6 +7,8 @@ from typing import Any
 
 from repository import ROOT, address_of, matching
 
+Outline = str | list[Any] | dict[str, Any]
+
 
 def pages() -> list[Path]:
     found = [*matching("*.md"), *matching("chapters/**/*.md"), *matching("docs/**/*.md")]
@@ -25,7 +27,7 @@ def title_of(page: Path) -> str:
     return (ROOT / page).read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
 
 
-def expand(entry: Any, placed: set[str]) -> Any:
+def expand(entry: Outline, placed: set[str]) -> Outline:
     """An entry of `nav`, with the site's addresses in place of the repository's paths."""
     if isinstance(entry, list):
         return [item for item in (expand(item, placed) for item in entry) if item]
@@ -39,14 +41,15 @@ def expand(entry: Any, placed: set[str]) -> Any:
         placed.update(addresses)
         return addresses
     if not (ROOT / entry).exists():
-        return None
+        return []
     placed.add(address_of(Path(entry)))
     return address_of(Path(entry))
 
 
-def navigation(outline: Any) -> list[Any]:
+def navigation(outline: list[Any]) -> list[Any]:
     placed: set[str] = set()
-    sections: list[Any] = expand(outline, placed)
+    sections = expand(outline, placed)
+    assert isinstance(sections, list)
     (last,) = sections[-1].values()
     last.extend(address for address in map(address_of, pages()) if address not in placed)
     return sections

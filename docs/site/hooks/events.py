@@ -18,7 +18,7 @@ from repository import ROOT, address_of, listing
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
     links = Links(with_solutions=config.extra["solutions"])
-    config.nav = contents.navigation(config.nav)
+    config.nav = contents.navigation(config["nav"])
     for page in contents.pages():
         text = with_figures(page, (ROOT / page).read_text(encoding="utf-8"))
         if links.with_solutions:

@@ -8,7 +8,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 IMAGES = {".svg", ".png", ".jpg", ".gif"}
-LANGUAGES = {".cu": "cuda", ".cuh": "cuda", ".cpp": "cpp", ".h": "cpp", ".py": "python", ".toml": "toml", ".json": "json"}
+LANGUAGES = {
+    ".cu": "cuda",
+    ".cuh": "cuda",
+    ".cpp": "cpp",
+    ".h": "cpp",
+    ".py": "python",
+    ".toml": "toml",
+    ".json": "json",
+}
 
 # A warning given to this log fails a strict build.
 log = logging.getLogger("mkdocs.hooks.pmpp")

@@ -3,7 +3,6 @@
 "use strict";
 
 const WARP = 32;
-const FIGURE_WIDTH = 640;
 
 const upTo = (count) => Array.from({ length: count }, (_, i) => i);
 
@@ -23,20 +22,20 @@ function turnsAtBanks(words) {
 
 const wavefronts = (words) => Math.max(-1, ...turnsAtBanks(words)) + 1;
 
-// Redraws a figure whenever a control moves. `draw` takes the controls by name, and gives the picture's `height` and
-// `shapes`, and the `readings` by the names of their outputs.
+// Redraws a figure whenever a control moves. `draw` takes the controls by name and the width in pixels. It gives the
+// picture's `height` and `shapes`, and the `readings` by the names of their outputs.
 function playable(id, draw) {
   const figure = document.getElementById(id);
   if (!figure) return;
   const controls = Object.fromEntries([...figure.querySelectorAll("input, select")].map((one) => [one.name, one]));
   const picture = figure.querySelector("svg");
   const redraw = () => {
-    const { height, shapes, readings } = draw(controls);
-    picture.setAttribute("viewBox", `0 0 ${FIGURE_WIDTH} ${height}`);
+    const { height, shapes, readings } = draw(controls, picture.clientWidth);
+    picture.style.height = `${height}px`;
     picture.innerHTML = shapes.join("");
     for (const output of figure.querySelectorAll("output")) output.value = readings[output.name];
   };
   figure.addEventListener("input", redraw);
-  window.addEventListener("pageshow", redraw);
+  new ResizeObserver(redraw).observe(figure.querySelector(".controls"));
   redraw();
 }

@@ -37,14 +37,14 @@ function afterRound(values, round) {
   return next;
 }
 
-// Draws one line of elements for the input and one for each round, with their values if there is room.
-function drawRounds(controls, input) {
+// Draws one line of elements for the input and one for each round, with their values if they are few.
+function drawRounds(controls, room, input) {
   const rounds = NETWORKS[controls.method.value](input.length);
   controls.round.max = rounds.length;
   const now = Number(controls.round.value);
 
-  const across = FIGURE_WIDTH / input.length;
-  const showsValues = across >= 30;
+  const across = room / input.length;
+  const showsValues = input.length < WARP;
   const tall = showsValues ? 22 : 14;
   const down = tall + 28;
   const middle = (element) => (element + 0.5) * across;
@@ -80,5 +80,5 @@ function drawRounds(controls, input) {
   };
 }
 
-playable("figure-reduction", (controls) => drawRounds(controls, Array(2 * WARP).fill(1)));
-playable("figure-scan", (controls) => drawRounds(controls, upTo(16).map((i) => ((i * 3) % 5) + 1)));
+playable("figure-reduction", (controls, room) => drawRounds(controls, room, Array(2 * WARP).fill(1)));
+playable("figure-scan", (controls, room) => drawRounds(controls, room, upTo(16).map((i) => ((i * 3) % 5) + 1)));

@@ -12,6 +12,7 @@
 using Large = Tiling<128, 128, 8, 16, 8>;
 using Small = Tiling<64, 128, 16, 8, 8>;
 constexpr int BLOCKS_PER_SM = 2;
+constexpr double SMALL_TILE_PENALTY = 1.1;  // small tiles spend more instructions on loads
 
 // Reads a thread's operands for one step: quads that alternate with those of LANES - 1 other lanes.
 template <int LANES, int COUNT>
@@ -103,8 +104,14 @@ void launch(const float* a, const float* b, float* c, int m, int n, int k) {
   kernel<<<dim3(pieces(n, T::N), pieces(m, T::M)), T::THREADS, 2 * sizeof(Slab<T>)>>>(a, b, c, m, n, k);
 }
 
+// How many elements of c the busiest multiprocessor computes.
+template <class T>
+int longest_share(int m, int n) {
+  const int tiles = pieces(m, T::M) * pieces(n, T::N);
+  return pieces(tiles, gpu_attribute(cudaDevAttrMultiProcessorCount)) * T::M * T::N;
+}
+
 extern "C" void solve(const float* a, const float* b, float* c, int m, int n, int k) {
-  // Large tiles waste fewest instructions, provided that there are enough to go round.
-  const bool enough = pieces(m, Large::M) * pieces(n, Large::N) > gpu_attribute(cudaDevAttrMultiProcessorCount);
-  (enough ? launch<Large> : launch<Small>)(a, b, c, m, n, k);
+  const bool small_is_faster = SMALL_TILE_PENALTY * longest_share<Small>(m, n) < longest_share<Large>(m, n);
+  (small_is_faster ? launch<Small> : launch<Large>)(a, b, c, m, n, k);
 }

@@ -11,7 +11,7 @@
 #include "../common/launch_sizes.cuh"
 #include "../common/sort_pass.cuh"
 
-using Large = radix::Tiling<512, 32, 2>;
+using Large = radix::Tiling<384, 48, 2>;
 using Small = radix::Tiling<512, 8, 2>;
 
 // What must start as zeros.

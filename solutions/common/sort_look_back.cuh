@@ -9,7 +9,7 @@ namespace radix {
 // needed. Each pass has higher states than the last, so the board is cleared only once.
 constexpr int COUNT_BITS = 28;
 constexpr unsigned COUNT_MASK = (1u << COUNT_BITS) - 1;
-constexpr int WINDOW = 4;  // tiles whose words are fetched at once
+constexpr int WINDOW = 2;  // tiles whose words are fetched at once
 static_assert(2 * PASSES < 1 << (32 - COUNT_BITS) && 100'000'000 < COUNT_MASK);
 
 /// The count is that of the tile's own keys with this digit.

@@ -19,16 +19,27 @@ struct CheckArguments {
   std::optional<Seconds> timeout;
   bool json = false;
   std::string junit;
+  std::string html;
 };
 
 struct RunArguments {
   RunOptions options;
   std::string report;
+  std::string html;
+};
+
+struct HintArguments {
+  std::string exercise;  ///< the first unfinished one, if empty
+  int number = 0;        ///< of the last hint to show, or 0 for one more than before
 };
 
 int check_command(const CheckArguments& arguments);
 int run_command(const RunArguments& arguments);
+int watch_command(const std::string& exercise, DeviceChoice device);
 int list_command(bool json);
+int hint_command(const HintArguments& arguments);
+int reset_command(const std::string& exercise);
+int init_command(const std::string& folder);
 int doctor_command();
 
 }  // namespace pmpp::cli

@@ -37,10 +37,19 @@ void add_device(CLI::App& command, DeviceChoice& device) {
       ->check(CLI::IsMember({"auto", "emulator", "gpu"}));
 }
 
+void add_html(CLI::App& command, std::string& file) {
+  command.add_option("--html", file, "Also write a web page with pictures")->type_name("FILE");
+}
+
+void add_exercise(CLI::App& command, std::string& exercise) {
+  command.add_option("exercise", exercise, "Your first unfinished one, unless given")->type_name("EXERCISE");
+}
+
 void add_check(CLI::App& app, int& exit_code) {
   static CheckArguments arguments;
   CLI::App& command = *app.add_subcommand("check", "Grade files, folders or exercises");
-  command.add_option("targets", arguments.targets, "What to grade")->type_name("FILE|FOLDER|EXERCISE");
+  command.add_option("targets", arguments.targets, "What to grade; with none, your first unfinished exercise")
+      ->type_name("FILE|FOLDER|EXERCISE");
   command.add_option("--exercise", arguments.exercise, "The exercise of a file that is not named after one")
       ->type_name("NAME");
   add_device(command, arguments.device);
@@ -49,6 +58,7 @@ void add_check(CLI::App& app, int& exit_code) {
   add_timeout(command, arguments.timeout, "Time limit for each call of solve");
   command.add_flag("--json", arguments.json, "Print JSON instead of text");
   command.add_option("--junit", arguments.junit, "Also write JUnit XML")->type_name("FILE");
+  add_html(command, arguments.html);
   command.callback([&] { exit_code = check_command(arguments); });
 }
 
@@ -64,6 +74,7 @@ void add_run(CLI::App& app, int& exit_code, const std::vector<std::string>& prog
       ->type_name("NAME[=VALUE]")
       ->allow_extra_args(false);
   command.add_option("--report", arguments.report, "Write findings and counters as JSON")->type_name("FILE");
+  add_html(command, arguments.html);
   add_timeout(command, arguments.options.timeout, "Time limit for the program");
   command.footer("Whatever follows -- is passed to the program.");
   command.callback([&] { exit_code = run_command(arguments); });
@@ -71,9 +82,43 @@ void add_run(CLI::App& app, int& exit_code, const std::vector<std::string>& prog
 
 void add_list(CLI::App& app, int& exit_code) {
   static bool json = false;
-  CLI::App& command = *app.add_subcommand("list", "Show the exercises");
+  CLI::App& command = *app.add_subcommand("list", "Show the exercises, with your progress and goals");
   command.add_flag("--json", json, "Print JSON instead of text");
   command.callback([&] { exit_code = list_command(json); });
+}
+
+void add_watch(CLI::App& app, int& exit_code) {
+  static std::string exercise;
+  static DeviceChoice device = DeviceChoice::Auto;
+  CLI::App& command = *app.add_subcommand("watch", "Grade your exercise each time you save it");
+  add_exercise(command, exercise);
+  add_device(command, device);
+  command.footer("Keys: h hint, n next, p previous, l list, r run again, q quit.");
+  command.callback([&] { exit_code = watch_command(exercise, device); });
+}
+
+void add_hint(CLI::App& app, int& exit_code) {
+  static HintArguments arguments;
+  CLI::App& command = *app.add_subcommand("hint", "Show one more hint");
+  add_exercise(command, arguments.exercise);
+  command.add_option("--number", arguments.number, "Show the hints up to this one")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000).description(""));
+  command.callback([&] { exit_code = hint_command(arguments); });
+}
+
+void add_reset(CLI::App& app, int& exit_code) {
+  static std::string exercise;
+  CLI::App& command = *app.add_subcommand("reset", "Start an exercise again, keeping a copy of your file");
+  add_exercise(command, exercise);
+  command.callback([&] { exit_code = reset_command(exercise); });
+}
+
+void add_init(CLI::App& app, int& exit_code) {
+  static std::string folder;
+  CLI::App& command = *app.add_subcommand("init", "Make a workspace, or add new exercises to one");
+  command.add_option("folder", folder, "The workspace that you are in, unless given")->type_name("FOLDER");
+  command.callback([&] { exit_code = init_command(folder); });
 }
 
 int carry_out(std::vector<std::string> words) {
@@ -87,8 +132,12 @@ int carry_out(std::vector<std::string> words) {
   app.require_subcommand(0, 1);
   app.footer("Exit codes: 0 pass, 1 fail, 2 wrong usage or a broken set-up, 3 unsupported.");
   int exit_code = BAD_SETUP;
+  add_init(app, exit_code);
   add_check(app, exit_code);
+  add_watch(app, exit_code);
+  add_hint(app, exit_code);
   add_list(app, exit_code);
+  add_reset(app, exit_code);
   add_run(app, exit_code, program_arguments);
   add_classroom_commands(app, exit_code);
   app.add_subcommand("doctor", "Check the set-up")->callback([&] { exit_code = doctor_command(); });
@@ -116,7 +165,7 @@ int main(int argc, char** argv) {
     if (interrupted.signal != SIGPIPE) cli::print("pmpp: interrupted\n", stderr);
     return 128 + interrupted.signal;
   } catch (const std::exception& error) {
-    cli::print("pmpp: " + printable(error.what()) + "\n", stderr);
+    cli::warn(error.what());
     return cli::BAD_SETUP;
   }
 }

@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "judge/system/files.h"
@@ -19,14 +20,24 @@ void print(std::string_view text, std::FILE* stream) {
   std::fflush(stream);
 }
 
-std::string program_name() {
-  const std::string launcher = environment("PMPP_LAUNCHER");
-  return launcher.empty() ? "pmpp" : shell_word(launcher);
+void warn(const std::string& message) { print("pmpp: " + printable(message) + "\n", stderr); }
+
+void clear_screen() {
+  if (is_terminal(stdout)) print("\x1b[H\x1b[2J");
+}
+
+Catalog open_catalog() {
+  StatusLine status;
+  return load_catalog([&](const std::string& name) { status.show("compiling the exercise " + name); });
 }
 
 void StatusLine::show(const std::string& text) {
   if (!is_terminal(stderr) || (text.empty() && !visible_)) return;
-  print("\r\x1b[K" + palette_for(stderr).dim(printable(text)), stderr);
+  // A line that wrapped could not be rubbed out.
+  winsize size{};
+  const bool has_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  const std::string shown = printable(has_width ? text.substr(0, size.ws_col - 1) : text);
+  print("\r\x1b[K" + (shown.empty() ? "" : palette_for(stderr).dim(shown)), stderr);
   visible_ = !text.empty();
 }
 

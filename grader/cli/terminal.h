@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "judge/installation.h"
 #include "report/text.h"
 
 namespace pmpp::cli {
@@ -13,8 +14,14 @@ Palette palette_for(std::FILE* stream);
 
 void print(std::string_view text, std::FILE* stream = stdout);
 
-/// How the user starts this program: `./pmpp` through the launcher, and otherwise `pmpp`.
-std::string program_name();
+/// A line on standard error about something that does not stop the command.
+void warn(const std::string& message);
+
+/// Does nothing unless standard output is a terminal.
+void clear_screen();
+
+/// The exercises, with a status line while any private one is compiled.
+Catalog open_catalog();
 
 /// One line on standard error that says what is being done. It shows only on a terminal, and leaves no trace.
 class StatusLine {

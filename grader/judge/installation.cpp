@@ -1,6 +1,8 @@
 #include "judge/installation.h"
 
 #include "judge/system/errors.h"
+#include "judge/system/text.h"
+#include "judge/workspace/private_exercises.h"
 
 namespace pmpp {
 
@@ -27,7 +29,12 @@ fs::path cache_folder() {
   return home.empty() ? home : home / ".cache/pmpp";
 }
 
-Catalog load_catalog() {
+std::string program_name() {
+  const std::string launcher = environment("PMPP_LAUNCHER");
+  return launcher.empty() ? "pmpp" : shell_word(launcher);
+}
+
+Catalog load_catalog(const OnCompile& on_compile) {
   const fs::path modules = library_folder() / "exercises";
   if (!fs::is_directory(modules))
     throw SetupError("the exercises are missing from " + modules.string() + ": build or install pmpp again");
@@ -36,6 +43,7 @@ Catalog load_catalog() {
     const fs::path& module = entry.path();
     if (module.extension() == ".so") catalog.add(module.stem(), module, workbook_folder());
   }
+  for (const fs::path& folder : private_folders()) add_private_exercises(catalog, folder, on_compile);
   return catalog;
 }
 

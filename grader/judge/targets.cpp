@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "judge/installation.h"
 #include "judge/system/errors.h"
 #include "judge/system/text.h"
+#include "judge/workspace/workspace.h"
 
 namespace pmpp {
 namespace {
@@ -17,7 +19,7 @@ std::string stem_of(const fs::path& file) {
 
 std::string suggestion(const Catalog& catalog, const std::string& name) {
   const std::string nearest = catalog.nearest(name);
-  return nearest.empty() ? "`pmpp list` shows them all." : "Did you mean " + nearest + "?";
+  return nearest.empty() ? "`" + program_name() + " list` shows them all." : "Did you mean " + nearest + "?";
 }
 
 std::vector<Target> targets_in(const Catalog& catalog, const fs::path& folder, const NamedExercise* chosen) {
@@ -48,20 +50,44 @@ const NamedExercise& exercise_named(const Catalog& catalog, const std::string& n
 std::vector<Target> find_targets(const Catalog& catalog, const std::string& word, const NamedExercise* chosen,
                                  const fs::path& workspace) {
   std::error_code problem;
-  const fs::file_status status = fs::status(word, problem);
-  if (fs::is_directory(status)) return targets_in(catalog, word, chosen);
+  const fs::path path = here_or_in_workbook(word);
+  const fs::file_status status = fs::status(path, problem);
+  if (fs::is_directory(status)) return targets_in(catalog, path, chosen);
   // A program that the learner built may have the name of its exercise.
   if (!contains(word, "/") && !contains(word, ".") && (!fs::exists(status) || catalog.find(word) != nullptr)) {
     const NamedExercise& exercise = exercise_named(catalog, word);
-    return {{shown_path(workspace / exercise.starter()), &exercise}};
+    return {{shown_path((workspace.empty() ? require_workspace().root : workspace) / exercise.starter()), &exercise}};
   }
-  if (!fs::exists(status)) throw SetupError(fmt::format("cannot read {}: {}", word, problem.message()));
+  if (!fs::exists(status)) {
+    const NamedExercise* meant = catalog.find(stem_of(word));
+    throw SetupError(
+        fmt::format("cannot read {}: {}{}", word, problem.message(),
+                    meant == nullptr ? "" : ". For the exercise's own file, give just its name: " + meant->name));
+  }
   if (chosen == nullptr) chosen = catalog.find(stem_of(word));
-  if (chosen != nullptr) return {{word, chosen}};
+  if (chosen != nullptr) return {{path, chosen}};
   throw SetupError(
       fmt::format("{} is not named after an exercise. {}\nRename it, or say which it is with --exercise NAME. For a "
                   "program with a main, use pmpp run.",
                   word, suggestion(catalog, stem_of(word))));
+}
+
+fs::path here_or_in_workbook(const fs::path& path) {
+  std::error_code ignored;
+  const bool is_in_a_lesson = path.string().starts_with("solutions/") || path.string().starts_with("chapters/");
+  const fs::path there = workbook_folder() / path;
+  return is_in_a_lesson && !fs::exists(path, ignored) && fs::exists(there, ignored) ? there : path;
+}
+
+void require_room_for_report(const fs::path& file) {
+  if (file.empty()) return;
+  for (const char* extension : {".cu", ".CU", ".cuh", ".h", ".hpp", ".c", ".cc", ".cpp", ".cxx"}) {
+    if (file.extension() == extension)
+      throw SetupError(fmt::format("{} is a name for source code. Give the report a file of its own", file.string()));
+  }
+  if (fs::is_directory(file)) throw SetupError(fmt::format("cannot write {}: it is a folder", file.string()));
+  if (!fs::is_directory(fs::absolute(file).parent_path()))
+    throw SetupError(fmt::format("cannot write {}: there is no folder {}", file.string(), file.parent_path().string()));
 }
 
 }  // namespace pmpp

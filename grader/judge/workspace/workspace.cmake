@@ -8,3 +8,5 @@ add_custom_target(
   COMMENT "Copying the starters as they were published"
   VERBATIM)
 add_dependencies(pmpp_modules pmpp_starters)
+
+configure_file(${PROJECT_SOURCE_DIR}/.clangd ${PMPP_LIBRARY_DIR}/editor/clangd.yaml COPYONLY)

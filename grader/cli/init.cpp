@@ -1,0 +1,50 @@
+#include "judge/workspace/init.h"
+
+#include <fmt/core.h>
+
+#include "cli/learner.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+
+namespace pmpp::cli {
+namespace {
+
+std::string files_text(const char* heading, const std::vector<std::string>& files) {
+  std::string text = files.empty() ? "" : fmt::format("{}:\n", heading);
+  for (const std::string& file : files) text += "  " + file + "\n";
+  return text;
+}
+
+std::string welcome(const InitReport& report, const Catalog& catalog) {
+  const std::string folder = shown_path(report.workspace.root);
+  return fmt::format(
+      "Made a workspace with {0} exercises in {1}\n{2}\n"
+      "Go there, and read the first lesson, chapters/{3}/README.md:\n"
+      "  cd {4}\n"
+      "  {5} check    grades your first unfinished exercise\n"
+      "  {5} watch    does so each time you save\n"
+      "  {5} hint     helps when you are stuck\n",
+      catalog.all().size(), report.workspace.root.string(), files_text("Left as they were", report.kept),
+      catalog.all().front().chapter, shell_word(folder),
+      report.has_script ? "./pmpp" : shell_word(fs::canonical("/proc/self/exe")));
+}
+
+std::string changes_text(const InitReport& report) {
+  return files_text("Added", report.added) + files_text("Updated, since you had not changed them", report.updated) +
+         files_text("Kept with your changes, though the workbook has a newer version", report.kept) +
+         fmt::format("The workspace in {} is up to date.\n", report.workspace.root.string());
+}
+
+}  // namespace
+
+int init_command(const std::string& folder) {
+  const std::optional<Workspace> present = find_workspace();
+  if (folder.empty() && !(present && fs::exists(present->manifest())))
+    throw SetupError(fmt::format("say where the workspace should be, as in: {} init ~/cuda", program_name()));
+  const Catalog catalog = open_catalog();
+  const InitReport report = init_workspace(catalog, folder.empty() ? present->root : fs::path(folder));
+  print(printable(report.is_new ? welcome(report, catalog) : changes_text(report)));
+  return PASSED;
+}
+
+}  // namespace pmpp::cli

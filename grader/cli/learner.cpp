@@ -1,0 +1,118 @@
+#include "cli/learner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+#include "judge/targets.h"
+#include "judge/workspace/editor.h"
+#include "judge/workspace/reading.h"
+
+namespace pmpp::cli {
+namespace {
+
+/// Each case that is being emulated holds its own arrays, so memory grows with their number.
+constexpr int MAX_CHECK_JOBS = 3;
+
+std::string pointer(const char* label, const std::string& text) {
+  return text.empty() ? ""
+                      : fmt::format("  {} {}\n", palette_for(stdout).dim(fmt::format("{:6}", label)), printable(text));
+}
+
+std::string page_of(const Guide& guide, const NamedExercise& exercise, std::string_view chapter,
+                    const std::string& name) {
+  return shown_page(guide.progress ? std::optional(guide.progress->workspace()) : std::nullopt, exercise,
+                    fs::path("chapters") / chapter / name);
+}
+
+std::string lesson_of(const Guide& guide, const NamedExercise& exercise) {
+  return page_of(guide, exercise, exercise.chapter, "README.md");
+}
+
+std::string task_of(const Guide& guide, const NamedExercise& exercise) {
+  return page_of(guide, exercise, exercise.chapter, exercise.name + ".md");
+}
+
+std::string hint_pointer(const Guide& guide, const NamedExercise& exercise) {
+  return guide.has_keys || hints_for(exercise).empty() ? ""
+                                                       : pointer("hint", program_name() + " hint " + exercise.name);
+}
+
+}  // namespace
+
+std::optional<Progress> find_progress() {
+  const std::optional<Workspace> workspace = find_workspace();
+  if (!workspace) return std::nullopt;
+  set_up_editor(*workspace);
+  return Progress(*workspace, warn);
+}
+
+const NamedExercise& named_or_unfinished(const Catalog& catalog, const std::optional<Progress>& progress,
+                                         const std::string& name) {
+  if (!name.empty()) return exercise_named(catalog, name);
+  require_workspace();
+  if (const NamedExercise* exercise = first_unfinished(catalog, *progress)) return *exercise;
+  throw SetupError("every exercise has passed, so name the one that you mean");
+}
+
+Result check_in_view(const SourceFile& source, const NamedExercise& exercise, const CheckArguments& arguments,
+                     const std::string& label) {
+  StatusLine status;
+  return check(source, exercise,
+               {.device = arguments.device,
+                .seed = arguments.seed.value_or(random_seed()),
+                .only_case = replace_all(arguments.only_case, " ", ""),
+                .timeout = arguments.timeout,
+                .jobs = std::min(core_count(), MAX_CHECK_JOBS),
+                .progress = [&](const std::string& doing) { status.show(label + ": " + doing); }});
+}
+
+std::string Guide::beginning(const NamedExercise& exercise) const {
+  return pointer("lesson", lesson_of(*this, exercise)) + pointer("task", task_of(*this, exercise)) +
+         pointer("edit", shown_path(progress->workspace().file_of(exercise)));
+}
+
+std::string Guide::help(const NamedExercise& exercise, const Result& result) const {
+  const bool misses = std::ranges::any_of(result.goals, [](const GoalResult& goal) { return goal.met == false; });
+  if (result.verdict != Verdict::Fail && !misses) return "";
+  const Passage* passage = passage_for(result);
+  const std::string lesson = passage == nullptr ? lesson_of(*this, exercise)
+                                                : fmt::format("\"{}\" in {}", passage->heading,
+                                                              page_of(*this, exercise, passage->chapter, "README.md"));
+  const std::string lines =
+      pointer("lesson", lesson) + pointer("task", task_of(*this, exercise)) + hint_pointer(*this, exercise);
+  return lines.empty() ? "" : (misses ? "\nThe answers are right. To meet every goal too:\n" : "\nFor help:\n") + lines;
+}
+
+std::string Guide::after_check(const NamedExercise& exercise, const Result& result) const {
+  if (result.verdict == Verdict::Fail && is_untouched(progress->workspace(), exercise))
+    return "\nThis is still the starter, so it has to fail. Begin here:\n" + beginning(exercise) +
+           hint_pointer(*this, exercise);
+  const std::string helped = help(exercise, result);
+  if (result.verdict != Verdict::Pass) return helped;
+  if (!is_finished(standing_of(*progress, exercise)))
+    return helped +
+           fmt::format("\nTo try every case of the file as it is now: {} check {}\n", program_name(), exercise.name);
+
+  const NamedExercise* next = first_unfinished(catalog, *progress, &exercise);
+  if (next == nullptr) return helped + "\n" + ending();
+  const std::string command =
+      program_name() + " check" + (next == first_unfinished(catalog, *progress) ? "" : " " + next->name);
+  return fmt::format("{}\n{} {}: {}\n{}{}", helped, helped.empty() ? "Next is" : "Or go on to",
+                     palette_for(stdout).bold(next->name), printable(next->summary), beginning(*next),
+                     pointer("then", has_keys ? "press n, or save that file" : command));
+}
+
+std::string Guide::ending() const {
+  std::string short_of_goals;
+  for (const NamedExercise& exercise : catalog.all())
+    short_of_goals += standing_of(*progress, exercise) == Standing::Passed ? " " + exercise.name : "";
+  const std::string passed = palette_for(stdout).good(fmt::format("All {} exercises pass", catalog.all().size()));
+  return short_of_goals.empty()
+             ? fmt::format("{}, with every goal met. On a GPU, {} bench times them.\n", passed, program_name())
+             : fmt::format("{}. These still miss a goal:{}\n", passed, short_of_goals);
+}
+
+}  // namespace pmpp::cli

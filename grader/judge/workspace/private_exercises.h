@@ -1,0 +1,16 @@
+/// @file
+/// An instructor's own exercises, in folders that are laid out like the workbook.
+#pragma once
+
+#include "judge/installation.h"
+
+namespace pmpp {
+
+/// The folders that PMPP_EXERCISES names, with colons between. Throws SetupError if one has no `exercises` in it.
+std::vector<fs::path> private_folders();
+
+/// Loads each `exercises/NAME.cpp` of a folder. It is compiled unless the cache has a module that was built from the
+/// same text and headers. Throws SetupError, with the compiler's message if it has one.
+void add_private_exercises(Catalog& catalog, const fs::path& folder, const OnCompile& on_compile);
+
+}  // namespace pmpp

@@ -21,10 +21,20 @@ std::string pointer(const char* label, const std::string& text) {
                       : fmt::format("  {} {}\n", palette_for(stdout).dim(fmt::format("{:6}", label)), printable(text));
 }
 
+std::optional<Workspace> workspace_of(const Guide& guide) {
+  return guide.progress ? std::optional(guide.progress->workspace()) : std::nullopt;
+}
+
+/// The manual's page on the kind of the first finding that decided the verdict.
+std::string finding_page_of(const Guide& guide, const NamedExercise& exercise, const Result& result) {
+  if (result.verdict != Verdict::Fail) return "";
+  const Kind kind = std::ranges::find_if(result.findings, &Finding::fails)->kind;
+  return shown_page(workspace_of(guide), exercise, fmt::format("docs/findings/{}.md", name_of(kind)));
+}
+
 std::string page_of(const Guide& guide, const NamedExercise& exercise, std::string_view chapter,
                     const std::string& name) {
-  return shown_page(guide.progress ? std::optional(guide.progress->workspace()) : std::nullopt, exercise,
-                    fs::path("chapters") / chapter / name);
+  return shown_page(workspace_of(guide), exercise, fs::path("chapters") / chapter / name);
 }
 
 std::string lesson_of(const Guide& guide, const NamedExercise& exercise) {
@@ -51,6 +61,9 @@ std::optional<Progress> find_progress() {
 
 const NamedExercise& named_or_unfinished(const Catalog& catalog, const std::optional<Progress>& progress,
                                          const std::string& name) {
+  for (const NamedExercise& exercise : catalog.all()) {
+    if (progress && name.ends_with(".cu") && is_work(progress->workspace(), exercise, name)) return exercise;
+  }
   if (!name.empty()) return exercise_named(catalog, name);
   require_workspace();
   if (const NamedExercise* exercise = first_unfinished(catalog, *progress)) return *exercise;
@@ -78,11 +91,11 @@ std::string Guide::help(const NamedExercise& exercise, const Result& result) con
   const bool misses = std::ranges::any_of(result.goals, [](const GoalResult& goal) { return goal.met == false; });
   if (result.verdict != Verdict::Fail && !misses) return "";
   const Passage* passage = passage_for(result);
-  const std::string lesson = passage == nullptr ? lesson_of(*this, exercise)
-                                                : fmt::format("\"{}\" in {}", passage->heading,
-                                                              page_of(*this, exercise, passage->chapter, "README.md"));
-  const std::string lines =
-      pointer("lesson", lesson) + pointer("task", task_of(*this, exercise)) + hint_pointer(*this, exercise);
+  const std::string page =
+      page_of(*this, exercise, passage == nullptr ? exercise.chapter : passage->chapter, "README.md");
+  const std::string lesson = passage == nullptr ? page : fmt::format("{}, at \"{}\"", page, passage->heading);
+  const std::string lines = pointer("lesson", lesson) + pointer("causes", finding_page_of(*this, exercise, result)) +
+                            pointer("task", task_of(*this, exercise)) + hint_pointer(*this, exercise);
   return lines.empty() ? "" : (misses ? "\nThe answers are right. To meet every goal too:\n" : "\nFor help:\n") + lines;
 }
 
@@ -100,7 +113,10 @@ std::string Guide::after_check(const NamedExercise& exercise, const Result& resu
   if (next == nullptr) return helped + "\n" + ending();
   const std::string command =
       program_name() + " check" + (next == first_unfinished(catalog, *progress) ? "" : " " + next->name);
-  return fmt::format("{}\n{} {}: {}\n{}{}", helped, helped.empty() ? "Next is" : "Or go on to",
+  const bool ends_chapter = helped.empty() && next->chapter > exercise.chapter && !lesson_of(*this, exercise).empty();
+  const std::string more =
+      ends_chapter ? "\nThere is more to try at the end of " + lesson_of(*this, exercise) + "\n" : "";
+  return fmt::format("{}\n{} {}: {}\n{}{}", helped + printable(more), helped.empty() ? "Next is" : "Or go on to",
                      palette_for(stdout).bold(next->name), printable(next->summary), beginning(*next),
                      pointer("then", has_keys ? "press n, or save that file" : command));
 }

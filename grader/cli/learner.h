@@ -11,7 +11,8 @@ namespace pmpp::cli {
 /// That of the workspace that the user is in, if there is one. Trouble with it goes to standard error.
 std::optional<Progress> find_progress();
 
-/// The one that is named, or else the first unfinished. Throws SetupError if there is neither.
+/// The one that is named, itself or by the learner's file, or else the first unfinished. Throws SetupError if there is
+/// neither.
 const NamedExercise& named_or_unfinished(const Catalog& catalog, const std::optional<Progress>& progress,
                                          const std::string& name);
 

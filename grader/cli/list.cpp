@@ -11,6 +11,8 @@
 namespace pmpp::cli {
 namespace {
 
+constexpr std::size_t SUMMARY_COLUMN = 32;
+
 struct ListedGoal {
   std::string name;
   std::optional<bool> met;  ///< known only once the file, as it is now, has passed
@@ -44,9 +46,10 @@ std::string exercise_row(const NamedExercise& exercise, const ListedExercise& li
     missed += goal.met == false ? (missed.empty() ? "" : ", ") + goal.name : "";
   const std::string goals =
       fmt::format("{}/{}", is_finished(listed.standing) ? std::to_string(met) : "-", listed.goals.size());
-  return fmt::format("{} {:15} {} {:5} {}\n", is_next ? palette.bold(">") : " ", exercise.name,
-                     standing_cell(listed.standing, palette), goals,
-                     missed.empty() ? printable(exercise.summary) : palette.doubtful("misses: " + missed));
+  return fmt::format(
+      "{} {:15} {} {:5} {}\n", is_next ? palette.bold(">") : " ", exercise.name,
+      standing_cell(listed.standing, palette), goals,
+      missed.empty() ? fitted(exercise.summary, SUMMARY_COLUMN, stdout) : palette.doubtful("misses: " + missed));
 }
 
 std::string list_json(const Catalog& catalog, const std::optional<Progress>& progress) {

@@ -48,7 +48,9 @@ void add_exercise(CLI::App& command, std::string& exercise) {
 void add_check(CLI::App& app, int& exit_code) {
   static CheckArguments arguments;
   CLI::App& command = *app.add_subcommand("check", "Grade files, folders or exercises");
-  command.add_option("targets", arguments.targets, "What to grade; with none, your first unfinished exercise")
+  command
+      .add_option("targets", arguments.targets,
+                  "What to grade, or a chapter's number; with none, your first unfinished exercise")
       ->type_name("FILE|FOLDER|EXERCISE");
   command.add_option("--exercise", arguments.exercise, "The exercise of a file that is not named after one")
       ->type_name("NAME");
@@ -121,6 +123,15 @@ void add_init(CLI::App& app, int& exit_code) {
   command.callback([&] { exit_code = init_command(folder); });
 }
 
+void require_known_command(CLI::App& app, const std::string& word) {
+  std::string names;
+  for (const CLI::App* command : app.get_subcommands([](const CLI::App*) { return true; })) {
+    if (word.starts_with('-') || command->check_name(word)) return;
+    if (!command->get_group().empty()) names += " " + command->get_name();
+  }
+  throw SetupError("there is no command called " + word + ". The commands are:\n " + names);
+}
+
 int carry_out(std::vector<std::string> words) {
   std::vector<std::string> program_arguments;
   if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end() && words.front() == "run") {
@@ -142,6 +153,11 @@ int carry_out(std::vector<std::string> words) {
   add_classroom_commands(app, exit_code);
   app.add_subcommand("doctor", "Check the set-up")->callback([&] { exit_code = doctor_command(); });
   try {
+    if (!words.empty() && words.front() == "help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
+    if (!words.empty()) require_known_command(app, words.front());
     std::ranges::reverse(words);
     app.parse(words);
   } catch (const CLI::ParseError& error) {

@@ -22,6 +22,15 @@ void print(std::string_view text, std::FILE* stream) {
 
 void warn(const std::string& message) { print("pmpp: " + printable(message) + "\n", stderr); }
 
+std::string fitted(const std::string& text, std::size_t used, std::FILE* stream) {
+  winsize size{};
+  if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0 || size.ws_col <= used || used + text.size() <= size.ws_col)
+    return printable(text);
+  std::size_t end = size.ws_col - used - 1;
+  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;
+  return printable(text.substr(0, end)) + "…";
+}
+
 void clear_screen() {
   if (is_terminal(stdout)) print("\x1b[H\x1b[2J");
 }
@@ -34,9 +43,7 @@ Catalog open_catalog() {
 void StatusLine::show(const std::string& text) {
   if (!is_terminal(stderr) || (text.empty() && !visible_)) return;
   // A line that wrapped could not be rubbed out.
-  winsize size{};
-  const bool has_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  const std::string shown = printable(has_width ? text.substr(0, size.ws_col - 1) : text);
+  const std::string shown = fitted(text, 1, stderr);
   print("\r\x1b[K" + (shown.empty() ? "" : palette_for(stderr).dim(shown)), stderr);
   visible_ = !text.empty();
 }

@@ -17,6 +17,9 @@ void print(std::string_view text, std::FILE* stream = stdout);
 /// A line on standard error about something that does not stop the command.
 void warn(const std::string& message);
 
+/// Cuts plain text short so that it fits a terminal's line after `used` columns. Elsewhere it stays whole.
+std::string fitted(const std::string& text, std::size_t used, std::FILE* stream);
+
 /// Does nothing unless standard output is a terminal.
 void clear_screen();
 

@@ -5,7 +5,6 @@
 #include "judge/compile/toolkit.h"
 #include "judge/system/errors.h"
 #include "judge/system/text.h"
-#include "judge/targets.h"
 #include "judge/workspace/saves.h"
 
 namespace pmpp::cli {
@@ -16,7 +15,7 @@ constexpr std::chrono::milliseconds POLL_INTERVAL(200);
 class Watch {
  public:
   Watch(const std::string& name, DeviceChoice device) : arguments_{.device = device} {
-    current_ = name.empty() ? first_unfinished(catalog_, *progress_) : &exercise_named(catalog_, name);
+    current_ = name.empty() ? first_unfinished(catalog_, *progress_) : &named_or_unfinished(catalog_, progress_, name);
     if (current_ == nullptr) current_ = &catalog_.all().back();
     for (const NamedExercise& exercise : catalog_.all()) saves_.watch(workspace_.file_of(exercise));
   }

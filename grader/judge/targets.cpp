@@ -40,6 +40,23 @@ std::vector<Target> targets_in(const Catalog& catalog, const fs::path& folder, c
   return targets;
 }
 
+/// `word` is the chapter's folder, such as `02-grids`, or its number.
+bool is_in_chapter(const NamedExercise& exercise, const std::string& word) {
+  const std::string number = exercise.chapter.substr(0, exercise.chapter.find('-'));
+  return word == exercise.chapter || word == number || "0" + word == number;
+}
+
+std::vector<Target> targets_named(const Catalog& catalog, const std::string& word, const fs::path& workspace) {
+  std::vector<Target> targets;
+  for (const NamedExercise& exercise : catalog.all()) {
+    if (catalog.find(word) == nullptr && is_in_chapter(exercise, word)) targets.push_back({{}, &exercise});
+  }
+  if (targets.empty()) targets.push_back({{}, &exercise_named(catalog, word)});
+  const fs::path root = workspace.empty() ? require_workspace().root : workspace;
+  for (Target& target : targets) target.file = shown_path(root / target.exercise->starter());
+  return targets;
+}
+
 }  // namespace
 
 const NamedExercise& exercise_named(const Catalog& catalog, const std::string& name) {
@@ -54,10 +71,8 @@ std::vector<Target> find_targets(const Catalog& catalog, const std::string& word
   const fs::file_status status = fs::status(path, problem);
   if (fs::is_directory(status)) return targets_in(catalog, path, chosen);
   // A program that the learner built may have the name of its exercise.
-  if (!contains(word, "/") && !contains(word, ".") && (!fs::exists(status) || catalog.find(word) != nullptr)) {
-    const NamedExercise& exercise = exercise_named(catalog, word);
-    return {{shown_path((workspace.empty() ? require_workspace().root : workspace) / exercise.starter()), &exercise}};
-  }
+  if (!contains(word, "/") && !contains(word, ".") && (!fs::exists(status) || catalog.find(word) != nullptr))
+    return targets_named(catalog, word, workspace);
   if (!fs::exists(status)) {
     const NamedExercise* meant = catalog.find(stem_of(word));
     throw SetupError(
@@ -74,7 +89,8 @@ std::vector<Target> find_targets(const Catalog& catalog, const std::string& word
 
 fs::path here_or_in_workbook(const fs::path& path) {
   std::error_code ignored;
-  const bool is_in_a_lesson = path.string().starts_with("solutions/") || path.string().starts_with("chapters/");
+  const bool is_in_a_lesson = std::ranges::any_of(std::array{"solutions/", "chapters/", "docs/", "grader/"},
+                                                  [&](const char* top) { return path.string().starts_with(top); });
   const fs::path there = workbook_folder() / path;
   return is_in_a_lesson && !fs::exists(path, ignored) && fs::exists(there, ignored) ? there : path;
 }

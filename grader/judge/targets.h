@@ -15,9 +15,9 @@ struct Target {
 /// Throws a SetupError that suggests the nearest name.
 const NamedExercise& exercise_named(const Catalog& catalog, const std::string& name);
 
-/// `word` is a file, a folder of them, or an exercise, whose file is in `workspace`. A file belongs to the exercise
-/// that its name starts with, up to the first dot, unless `chosen` says otherwise. Throws SetupError if that leads
-/// nowhere. With no `workspace` given, it is the one that the user is in.
+/// `word` is a file, a folder of them, or an exercise or a chapter, whose files are in `workspace`. A file belongs to
+/// the exercise that its name starts with, up to the first dot, unless `chosen` says otherwise. Throws SetupError if
+/// that leads nowhere. With no `workspace` given, it is the one that the user is in.
 std::vector<Target> find_targets(const Catalog& catalog, const std::string& word, const NamedExercise* chosen,
                                  const fs::path& workspace = {});
 

@@ -105,6 +105,13 @@ std::string access_figure(const emulator::LineCounts& line, const SourceTexts& s
                     : "Orange ones are moved with them, and thrown away.");
 }
 
+bool wastes_any(const emulator::Counts& counts, bool shared) {
+  using namespace emulator;
+  const auto wastes = [&](Counter moved) { return counts[moved] > counts[moved + 1]; };
+  return shared ? wastes(SHARED_LOAD_WAVEFRONTS) || wastes(SHARED_STORE_WAVEFRONTS)
+                : wastes(GLOBAL_LOAD_SECTORS) || wastes(GLOBAL_STORE_SECTORS);
+}
+
 }  // namespace
 
 std::string access_part(const emulator::Profile& profile, const SourceTexts& sources) {
@@ -114,7 +121,9 @@ std::string access_part(const emulator::Profile& profile, const SourceTexts& sou
       return std::tuple(line.worst.size != 0 && line.worst.shared == shared, line.worst.waste(), cost_of(line.counts));
     };
     const auto worst = std::ranges::max_element(profile.lines, {}, badness);
-    if (worst != profile.lines.end() && std::get<0>(badness(*worst))) text += access_figure(*worst, sources);
+    if (worst == profile.lines.end() || !std::get<0>(badness(*worst))) continue;
+    // A line keeps one access, so a wasteful one can hide behind a worse one to the other memory.
+    if (worst->worst.waste() > 0 || !wastes_any(profile.counts, shared)) text += access_figure(*worst, sources);
   }
   return text;
 }

@@ -137,9 +137,9 @@ std::string output_part(const OutputMap& output) {
   // The finding says all there is to say of a single number.
   if (output.marks.size() < 2) return "";
   std::string shape;
-  for (const Index side : output.shape) shape += fmt::format("[{}]", side);
-  return fmt::format("<h3>Where {}{} is wrong</h3>\n", escaped(output.array), shape) + map_figure(output) +
-         (output.shape.size() > 1 ? image_figures(output) : "");
+  for (const Index side : output.shape) shape += fmt::format("{}{}", shape.empty() ? "" : " × ", side);
+  return fmt::format("<h3>Where {} is wrong <span class=\"dim\">({})</span></h3>\n", escaped(output.array), shape) +
+         map_figure(output) + (output.shape.size() > 1 ? image_figures(output) : "");
 }
 
 }  // namespace pmpp::html

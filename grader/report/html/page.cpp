@@ -24,7 +24,8 @@ p { margin: .4rem 0; }
 a { color: var(--accent); }
 section + section { margin-top: 2.5rem; border-top: 1px solid var(--rule); }
 pre, code, .source { font: .85rem/1.45 ui-monospace, Menlo, Consolas, monospace; tab-size: 4; }
-pre { margin: .3rem 0; padding: .4rem .6rem; background: var(--panel); border-radius: 4px; overflow-x: auto; }
+pre { margin: .3rem 0; padding: .4rem .6rem; background: var(--panel); border-radius: 4px;
+  white-space: pre-wrap; overflow-wrap: anywhere; }
 summary { cursor: pointer; }
 table { border-collapse: collapse; }
 th, td { padding: .3rem .9rem .3rem 0; text-align: left; vertical-align: top; border-bottom: 1px solid var(--rule); }
@@ -44,6 +45,7 @@ th { color: var(--dim); font-weight: 500; font-size: .85rem; }
 .goal > div { width: 100%; }
 .source { width: 100%; background: var(--panel); }
 .source th, .source td { padding: 0 .5rem; border: 0; white-space: pre; }
+.source td:not(.number) { white-space: pre-wrap; }
 .source th { font: .75rem/2 system-ui, sans-serif; }
 .source td.number { color: var(--dim); width: 1%; }
 .source tr[style] { background: rgb(var(--heat) / var(--share)); }
@@ -66,6 +68,7 @@ figure img { display: block; width: 100%; margin-bottom: .3rem; image-rendering:
 .access .used { fill: var(--accent); stroke: var(--page); stroke-width: .6; }
 @media (max-width: 40rem) {
   pre, code, .source { font-size: .75rem; }
+  .source td:not(.number) { white-space: pre; }
   .source .detail { display: none; }
 }
 )css";

@@ -49,13 +49,13 @@ std::string findings_part(const std::vector<Finding>& findings, const SourceText
 std::string goal_part(const GoalResult& goal, const SourceTexts& sources) {
   std::string words = escaped(goal.note);
   if (words.empty() && goal.value) {
-    words = fmt::format("{} {} <span class=\"dim\">(at {} {}, for {})</span>", figure_text(*goal.value),
+    words = fmt::format("{} {}<br><span class=\"dim\">The goal is at {} {}, for {}.</span>", figure_text(*goal.value),
                         escaped(goal.counts), goal.is_minimum ? "least" : "most", figure_text(goal.limit),
                         escaped(spaced_case(goal.at)));
   }
   const bool missed = goal.met == false;
   return fmt::format(
-      "<div class=\"goal\">{}<div><b>{}</b> {}\n{}</div></div>\n",
+      "<div class=\"goal\">{}<div><b>{}:</b> {}\n{}</div></div>\n",
       !goal.met ? badge("dim", "unknown") : badge(missed ? "doubtful" : "good", missed ? "missed" : "met"),
       escaped(goal.name), words,
       missed ? quoted_line({goal.costliest.file, goal.costliest.line, "costs the most"}, sources) : "");

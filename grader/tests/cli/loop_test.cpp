@@ -14,7 +14,8 @@ TEST_CASE("check leads from the starter, through a failure and a missed goal, to
   write_file(learner.file("vectoradd"), read_file(test_file("cases/vectoradd.no_bounds_check.cu")));
   CHECK(learner.status("vectoradd") == "edited");
   const std::string failure = learner.pmpp({"check"}, 1);
-  CHECK_SAYS(failure, "lesson \"The last block\" in chapters/01-data-parallelism/README.md");
+  CHECK_SAYS(failure, "lesson chapters/01-data-parallelism/README.md, at \"The last block\"");
+  CHECK_SAYS(failure, "causes docs/findings/out-of-bounds.md");
   CHECK_SAYS(failure, "hint   pmpp hint vectoradd");
   CHECK(learner.status("vectoradd") == "failing");
 
@@ -39,6 +40,16 @@ TEST_CASE("a lesson's commands work in a workspace, and another's file earns no 
   CHECK_SAYS(learner.pmpp({"check", "solutions/01-data-parallelism/vectoradd.cu"}), "vectoradd  PASS");
   CHECK(learner.status("vectoradd") == "new");
   CHECK_FALSE(fs::exists(learner.workspace.state() / "progress.json"));
+}
+
+TEST_CASE("commands understand the other ways in which a learner names things") {
+  const Learner learner;
+  for (const char* chapter : {"1", "01", "01-data-parallelism"})
+    CHECK_SAYS(learner.pmpp({"check", chapter}, 1), "vectoradd  FAIL");
+  CHECK_SAYS(learner.pmpp({"hint", "starter/02-grids/blur.cu"}), "blur, hint 1");
+  CHECK_SAYS(learner.pmpp({"check", "blur.cu"}, 2), "give just its name: blur");
+  CHECK_SAYS(learner.pmpp({"help", "watch"}), "h hint");
+  CHECK_SAYS(learner.pmpp({"chek"}, 2), "The commands are:\n  init check watch");
 }
 
 TEST_CASE("hint shows one more each time, and stops at the last") {

@@ -160,6 +160,15 @@ TEST_CASE("the source is shaded by cost, and the worst access to each memory is 
   CHECK(occurrences(shared, "class=\"idle\"") == 4 * 32);
 }
 
+TEST_CASE("a perfect access is not shown as the worst when the totals say otherwise") {
+  Result result;
+  result.profile.lines = {strided_line(1, false, 4, 4, 4), strided_line(2, true, 128, 32, 1)};
+  CHECK_SAYS(result_section(result), "the fewest possible");
+  result.profile.counts[emulator::GLOBAL_STORE_SECTORS] = 32;
+  result.profile.counts[emulator::GLOBAL_STORE_FEWEST_SECTORS] = 4;
+  CHECK_FALSE(contains(result_section(result), "the fewest possible"));
+}
+
 TEST_CASE("check and run write a page") {
   const Learner learner;
   const auto page = [&] { return read_file(learner.workspace.root / "page.html"); };

@@ -1,0 +1,26 @@
+// welford is limited by memory bandwidth. Welford's update saves a pass over memory, at the price of a division for
+// each element. A row that a team of threads keeps in its registers is read once however many passes it takes, so this
+// goes back to the plain ones: the mean, the variance, the output.
+#include "../common/standardize.cuh"
+
+constexpr int HELD = 2;  // packs for each thread
+
+template <int N>
+__global__ void __launch_bounds__(MAX_THREADS)
+    layer_norm(const float* x, const float* weight, const float* bias, float* y, int rows, int cols, float eps) {
+  const HeldRow<float, N, HELD> row(x, rows, cols);
+  const Standardize standardize = standardizer(row, cols, eps);
+  row.write_packs(y, [&](Pack<float, N> pack, int col) {
+    // Every row uses the same weights and biases, so they stay in the L1 cache.
+    const auto weights = load_cached<N>(&weight[col]), biases = load_cached<N>(&bias[col]);
+    for (int i = 0; i < N; ++i) pack[i] = standardize(pack[i]) * weights[i] + biases[i];
+    return pack;
+  });
+}
+
+extern "C" void solve(const float* x, const float* weight, const float* bias, float* y, int rows, int cols, float eps) {
+  with_pack_width<FULL_PACK<float>>(cols, [&](auto width) {
+    const auto [blocks, block] = team_for_each_row(rows, cols / width, HELD);
+    layer_norm<width><<<blocks, block>>>(x, weight, bias, y, rows, cols, eps);
+  });
+}

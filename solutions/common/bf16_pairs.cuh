@@ -1,0 +1,31 @@
+/// @file
+/// The loop of both losses: a grid walks through two arrays of bf16 side by side.
+#pragma once
+
+#include <cuda_bf16.h>
+
+#include "pack.cuh"
+
+using Bf16 = __nv_bfloat16;
+
+/// Shares the `n` elements, a multiple of N, among the grid's threads. Calls `use(of_a, of_b, i)` with the packs that
+/// start at element i.
+template <int N, class Use>
+__device__ void for_each_pair(const Bf16* a, const Bf16* b, int n, Use use) {
+#pragma unroll 1
+  for (int i = (blockIdx.x * blockDim.x + threadIdx.x) * N; i < n; i += gridDim.x * blockDim.x * N) {
+    use(load_pack<N>(&a[i]), load_pack<N>(&b[i]), i);
+  }
+}
+
+/// Stores N floats, in as many packs as that takes.
+template <int N>
+__device__ void store_floats(float* to, const float (&values)[N]) {
+  constexpr int WIDTH = N < FULL_PACK<float> ? N : FULL_PACK<float>;
+#pragma unroll
+  for (int first = 0; first < N; first += WIDTH) {
+    Pack<float, WIDTH> pack;
+    for (int i = 0; i < WIDTH; ++i) pack[i] = values[first + i];
+    store_pack(&to[first], pack);
+  }
+}

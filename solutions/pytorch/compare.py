@@ -1,0 +1,131 @@
+"""Times PyTorch and torch.compile beside our solutions, and writes the results as JSON.
+
+Needs a GPU, nvcc, and PyTorch built for CUDA.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
+from pathlib import Path
+
+import torch
+from exercises import EXERCISES
+from kernel import SOLUTIONS, BuildError, build
+from measure import fill_compile_cache, measure_exercise, measure_gpu
+from results import FORMAT, Record, summary
+
+SOURCES = {
+    "reference": "[0-9]*/{}.cu",
+    "tuned": "[0-9]*/{}.tuned.cu",
+    "library": "[0-9]*/{}.library.cu",
+    "CUB": "pytorch/cub/{}.cu",  # where a less obvious call beats the library solution
+}
+MEMORY_FOR_EACH_COMPILER = 5 << 30
+
+
+def report(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def processes(count: int) -> ProcessPoolExecutor:
+    # A process that has used CUDA cannot be forked.
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
+
+
+def build_solutions(name: str, folder: Path) -> tuple[dict[str, Path], list[str]]:
+    """The library of each kind of solution, and why any is missing."""
+    built, errors = {}, []
+    for kind, pattern in SOURCES.items():
+        for source in SOLUTIONS.glob(pattern.format(name)):
+            try:
+                built[kind] = build(source, folder / f"{name}.{kind}.so")
+            except BuildError as error:
+                errors.append(f"{source.name} does not build: {error}")
+    return built, errors
+
+
+def prepare(names: Sequence[str], folder: Path, jobs: int) -> tuple[dict[str, dict[str, Path]], list[str]]:
+    """Does all the compiling, in parallel, so that none of it disturbs the timing."""
+    room = torch.cuda.mem_get_info()[0] // MEMORY_FOR_EACH_COMPILER
+    longest_first = sorted(names, key=lambda name: -len(EXERCISES[name].shapes))
+    with (
+        processes(max(min(jobs, room), 1)) as pool,
+        ThreadPoolExecutor(jobs) as threads,
+    ):
+        # What fails here is compiled again when it is timed, and reported then.
+        caching = [pool.submit(fill_compile_cache, name) for name in longest_first]
+        builds = list(threads.map(lambda name: build_solutions(name, folder), names))
+        wait(caching)
+    libraries = {name: built for name, (built, _) in zip(names, builds, strict=True)}
+    return libraries, [error for _, errors in builds for error in errors]
+
+
+def measure_all(libraries: dict[str, dict[str, Path]], errors: list[str]) -> Iterator[Record]:
+    """A fault on the GPU ruins its process, so the work is done in a replaceable one."""
+    pool = processes(1)
+    for name, built in libraries.items():
+        try:
+            yield from pool.submit(measure_exercise, name, built).result()
+        except (RuntimeError, ValueError) as error:
+            errors.append(f"{name} was not timed: {error}")
+            pool.shutdown()
+            pool = processes(1)
+    pool.shutdown()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("exercises", nargs="*", help="all of them, if none is named")
+    parser.add_argument("--out", type=Path, required=True, help="the file to write")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="compilers at once")
+    arguments = parser.parse_args()
+    for name in arguments.exercises:
+        if name not in EXERCISES:
+            parser.error(f"no exercise {name}; there are: {', '.join(EXERCISES)}")
+    if arguments.jobs < 1:
+        parser.error("--jobs must be at least 1")
+    if not arguments.out.parent.is_dir():
+        parser.error(f"there is no folder {arguments.out.parent}")
+    if not torch.cuda.is_available():
+        parser.error("PyTorch finds no GPU; with none, `pmpp check` still shows the goals")
+    if shutil.which("nvcc") is None:
+        parser.error("nvcc is not on the PATH")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    nvcc = subprocess.check_output(["nvcc", "--version"], text=True)
+    results: Record = {
+        "format": FORMAT,
+        "nvcc": nvcc.partition("release ")[2].partition(",")[0],
+        "torch": torch.__version__,
+        "gpu": measure_gpu(),
+        "results": [],
+    }
+    torch.cuda.empty_cache()
+
+    with tempfile.TemporaryDirectory() as folder:
+        report("compiling")
+        names = arguments.exercises or list(EXERCISES)
+        libraries, errors = prepare(names, Path(folder), arguments.jobs)
+        for record in measure_all(libraries, errors):
+            report(summary(record))
+            for kind, failure in record["failures"].items():
+                errors.append(f"{record['exercise']} ({kind}) failed: {failure}")
+            results["results"].append(record)
+            arguments.out.write_text(json.dumps(results, indent=1) + "\n")
+    for error in errors:
+        report(error)
+    return 1 if errors else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,122 @@
+"""Times every way of solving an exercise, and checks what the timed calls wrote."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import torch
+from exercises import EXERCISES
+from kernel import Kernel
+from problem import Outputs, Problem, as_tuple, poison
+from results import Record
+from timer import Timer, Timing
+from torch import Tensor
+
+
+def configure_torch() -> None:
+    """Gives PyTorch its fastest algorithms, at the precision that the tasks ask for."""
+    torch.manual_seed(0)
+    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cuda.matmul.allow_tf32 = False
+    torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
+
+
+def compiled(problem: Problem) -> Callable[..., Outputs]:
+    """The formula, compiled for this one shape."""
+    torch.compiler.reset()  # It gives up on a function after a few shapes.
+    # Kernels are cached, but the choice among them is made again on the idle GPU.
+    options: Record = {"autotune_local_cache": False, "compile_threads": 1}
+    formula: Callable[..., Outputs] = torch.compile(problem.formula, dynamic=False, options=options)
+    return formula
+
+
+def fill_compile_cache(name: str) -> None:
+    """Has torch.compile do its slow work. Many of these may run at once."""
+    configure_torch()
+    for shape in EXERCISES[name].shapes:
+        problem = EXERCISES[name].make(*shape)
+        if problem.compiles:
+            compiled(problem)(*problem.tensors)
+        del problem
+        torch.cuda.empty_cache()
+
+
+def time_formula(
+    formula: Callable[..., Outputs],
+    timer: Timer,
+    problem: Problem,
+    expected: Sequence[Tensor],
+) -> Timing:
+    outputs: list[Tensor] = []
+    inputs = problem.tensors
+    timing = timer.time(lambda: outputs.extend(as_tuple(formula(*inputs))), prepare=outputs.clear)
+    problem.check(outputs, expected)
+    return timing
+
+
+def time_library(library: Path, timer: Timer, problem: Problem, expected: Sequence[Tensor]) -> Timing:
+    outputs = problem.empty_outputs(expected)
+    solve = partial(Kernel(library), *problem.inputs, *outputs, *problem.rest)
+    timing = timer.time(solve, prepare=partial(poison, outputs))
+    problem.check(outputs, expected)
+    return timing
+
+
+def measure_problem(timer: Timer, problem: Problem, built: dict[str, Path]) -> Record:
+    contenders = {kind: partial(time_library, path) for kind, path in built.items()}
+    contenders["PyTorch"] = partial(time_formula, problem.formula)
+    if problem.compiles:
+        contenders["torch.compile"] = partial(time_formula, compiled(problem))
+
+    expected = problem.expected()
+    times, failures = {}, {}
+    for kind, contender in contenders.items():
+        try:
+            times[kind] = asdict(contender(timer, problem, expected))
+        except (OSError, RuntimeError, ValueError) as error:
+            failures[kind] = str(error)
+    return {
+        "bytes": problem.least_bytes(expected),
+        "operations": problem.operations,
+        "times": times,
+        "failures": failures,
+    }
+
+
+def measure_exercise(name: str, built: dict[str, Path]) -> list[Record]:
+    """One record for each shape. `built` has the library of each kind of solution."""
+    configure_torch()
+    timer, exercise = Timer(), EXERCISES[name]
+    sizes = inspect.signature(exercise.make).parameters
+    return [
+        {
+            "exercise": name,
+            "shape": dict(zip(sizes, shape, strict=True)),
+            "headline": shape in exercise.shapes[-exercise.headlines :],
+            **measure_problem(timer, exercise.make(*shape), built),
+        }
+        for shape in exercise.shapes
+    ]
+
+
+def measure_gpu() -> Record:
+    """The ceilings that this GPU reaches, and the time of a kernel with no work."""
+    configure_torch()
+    timer = Timer()
+    source, target = torch.randn(2, 2**28, device="cuda")
+    copy = timer.time(partial(target.copy_, source))
+
+    def teraflops(dtype: torch.dtype, n: int = 4096) -> float:
+        a, b = torch.rand(2, n, n, device="cuda", dtype=dtype)
+        return round(2 * n**3 / timer.time(lambda: a @ b).microseconds / 1e6, 1)
+
+    return {
+        "name": torch.cuda.get_device_name(),
+        "copy_gigabytes_per_second": round(2 * source.nbytes / copy.microseconds / 1e3),
+        "float_teraflops": teraflops(torch.float32),
+        "half_teraflops": teraflops(torch.half),
+        "empty_kernel_microseconds": timer.time(lambda: torch.cuda._sleep(0)).microseconds,
+    }

@@ -1,0 +1,82 @@
+"""Redraws the tables of docs/benchmarks.md and its roofline from a results file."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import roofline
+from results import Record, fastest_peer, microseconds, read, shape_name
+
+DOCS = Path(__file__).resolve().parents[2] / "docs"
+BEGIN, END = "<!-- report.py writes from here -->", "<!-- to here -->"
+COLUMNS = ("reference", "library", "CUB", "PyTorch", "torch.compile", "tuned")
+
+
+def time_cell(record: Record, kind: str) -> str:
+    if kind not in record["times"]:
+        return "failed" if kind in record["failures"] else ""
+    time = microseconds(record, kind)
+    figure = f"{time:,.1f}" if time < 100 else f"{time:,.0f}"
+    if kind == fastest_peer(record):
+        figure = f"**{figure}**"
+    return figure + ("†" if record["times"][kind]["waits_for_host"] else "")
+
+
+def tuned_cells(record: Record) -> list[str]:
+    """The tuned solution's spread, bandwidth and speed-up."""
+    peer = fastest_peer(record)
+    if "tuned" not in record["times"] or peer is None:
+        return ["", "", ""]
+    time = microseconds(record, "tuned")
+    return [
+        f"{100 * record['times']['tuned']['spread']:.1f} %",
+        f"{record['bytes'] / time / 1e3:,.0f}",
+        f"{microseconds(record, peer) / time:.2f}",
+    ]
+
+
+def table(records: Sequence[Record]) -> Iterator[str]:
+    figures = [*COLUMNS, "spread", "GB/s", "speed-up"]
+    yield f"| Exercise | Shape | {' | '.join(figures)} |"
+    yield "|---|---|" + "--:|" * len(figures)
+    for record in records:
+        cells = [record["exercise"], shape_name(record)]
+        cells += [time_cell(record, kind) for kind in COLUMNS] + tuned_cells(record)
+        yield f"| {' | '.join(cells)} |"
+
+
+def figures(results: Record) -> Iterator[str]:
+    gpu, records = results["gpu"], results["results"]
+    yield (
+        f"Measured on one {gpu['name']}, with nvcc {results['nvcc']} and PyTorch"
+        f" {results['torch']}. There a copy moves"
+        f" {gpu['copy_gigabytes_per_second']:,} GB/s, read plus written, and an empty"
+        f" kernel takes {gpu['empty_kernel_microseconds']:.1f} µs."
+    )
+    yield "\n### Headline shapes\n"
+    yield from table([record for record in records if record["headline"]])
+    yield "\n### Other shapes\n"
+    yield from table([record for record in records if not record["headline"]])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="a file that compare.py wrote")
+    try:
+        results = read(parser.parse_args().results)
+    except (OSError, ValueError) as error:
+        parser.error(str(error))
+
+    page = DOCS / "benchmarks.md"
+    before, _, rest = page.read_text(encoding="utf-8").partition(BEGIN)
+    _, found, after = rest.partition(END)
+    if not found:
+        parser.error(f"{page} has lost its markers, {BEGIN} and {END}")
+    middle = "\n".join(figures(results))
+    page.write_text(f"{before}{BEGIN}\n\n{middle}\n\n{END}{after}", encoding="utf-8")
+    picture = DOCS / "benchmarks/roofline.svg"
+    picture.write_text(roofline.draw(results), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

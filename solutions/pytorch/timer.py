@@ -1,0 +1,73 @@
+"""The one timer for PyTorch, the libraries and our kernels."""
+
+import ctypes
+import statistics
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+
+WARM_UPS = 2
+FEWEST_SAMPLES = 5
+MOST_SAMPLES = 21
+ENOUGH_MICROSECONDS = 50_000
+HEAD_START_CYCLES = 1_000_000  # about half a millisecond
+
+
+@dataclass(frozen=True)
+class Timing:
+    microseconds: float  # the median
+    spread: float  # the interquartile range, as a share of the median
+    samples: int
+    waits_for_host: bool  # The call blocks, so the host's work is in its time.
+
+
+def keep_freed_scratch_memory() -> None:
+    """Stops cudaMallocAsync's pool from shrinking at every synchronisation.
+
+    PyTorch's allocator keeps its memory too, so neither side is timed asking for it.
+    """
+    release_threshold = 4  # CU_MEMPOOL_ATTR_RELEASE_THRESHOLD
+    driver = ctypes.CDLL("libcuda.so.1")
+    pool, never = ctypes.c_void_p(), ctypes.c_uint64(2**64 - 1)
+    driver.cuDeviceGetDefaultMemPool(ctypes.byref(pool), torch.cuda.current_device())
+    driver.cuMemPoolSetAttribute(pool, release_threshold, ctypes.byref(never))
+
+
+class Timer:
+    """Times calls on the GPU's own clock, from a cold L2 cache."""
+
+    def __init__(self) -> None:
+        cache_bytes = torch.cuda.get_device_properties().L2_cache_size
+        self._four_caches = torch.ones(cache_bytes, dtype=torch.float32, device="cuda")
+        self._start = torch.cuda.Event(enable_timing=True)
+        self._stop = torch.cuda.Event(enable_timing=True)
+        keep_freed_scratch_memory()
+
+    def time(self, call: Callable[[], object], prepare: Callable[[], object] = lambda: None) -> Timing:
+        """Times `call`. `prepare` runs before each sample, and is not timed."""
+        for _ in range(WARM_UPS):
+            call()
+        times: list[float] = []
+        waits = 0
+        while len(times) < FEWEST_SAMPLES or (len(times) < MOST_SAMPLES and sum(times) < ENOUGH_MICROSECONDS):
+            prepare()
+            microseconds, waited = self._sample(call)
+            times.append(microseconds)
+            waits += waited
+        low, median, high = statistics.quantiles(times, n=4)
+        spread = round((high - low) / median, 4)
+        return Timing(round(median, 2), spread, len(times), 2 * waits > len(times))
+
+    def _sample(self, call: Callable[[], object]) -> tuple[float, bool]:
+        # Flush by reading. Writing would leave the cache full of lines that the timed
+        # kernel has to send to memory.
+        self._four_caches.sum()
+        # While the GPU spins, the host queues everything up to the second event.
+        torch.cuda._sleep(HEAD_START_CYCLES)
+        self._start.record()
+        call()
+        self._stop.record()
+        waited = self._start.query()
+        self._stop.synchronize()
+        return 1000 * self._start.elapsed_time(self._stop), waited

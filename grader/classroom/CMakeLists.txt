@@ -1,2 +1,28 @@
-add_library(pmpp_classroom INTERFACE)
-target_link_libraries(pmpp_classroom INTERFACE pmpp_report)
+# The grader must start on a machine with no packages. So toml++ is used as headers, libarchive is loaded when an
+# archive is met, and a copy of libseccomp lies beside the one program that needs it.
+find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_package(LibArchive REQUIRED)
+find_path(SECCOMP_INCLUDE_DIR seccomp.h REQUIRED)
+find_library(SECCOMP_LIBRARY seccomp REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS isolation/confine/*.cpp)
+add_executable(pmpp-confine ${sources})
+target_include_directories(pmpp-confine SYSTEM PRIVATE ${SECCOMP_INCLUDE_DIR})
+target_link_libraries(pmpp-confine PRIVATE pmpp_headers ${SECCOMP_LIBRARY})
+target_compile_options(pmpp-confine PRIVATE -O0)
+set_target_properties(pmpp-confine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PMPP_LIBRARY_DIR} BUILD_RPATH "$ORIGIN")
+file(GLOB seccomp_files ${SECCOMP_LIBRARY}.*)
+file(COPY ${seccomp_files} DESTINATION ${PMPP_LIBRARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+add_library(pmpp_classroom STATIC ${sources})
+target_include_directories(pmpp_classroom SYSTEM PUBLIC ${LibArchive_INCLUDE_DIRS} PRIVATE ${TOMLPLUSPLUS_INCLUDE_DIR})
+target_link_libraries(pmpp_classroom PUBLIC pmpp_report ${CMAKE_DL_LIBS})
+target_compile_options(pmpp_classroom PRIVATE -O0)
+set_property(SOURCE libarchive.cpp PROPERTY COMPILE_DEFINITIONS PMPP_LIBARCHIVE="${LibArchive_LIBRARY}")
+add_dependencies(pmpp_classroom pmpp-confine)
+
+file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/bundle/files bundle/files/*)
+foreach(template ${templates})
+  configure_file(bundle/files/${template} ${PMPP_LIBRARY_DIR}/bundle/${template} COPYONLY)
+endforeach()

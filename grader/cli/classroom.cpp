@@ -1,9 +1,121 @@
+// How the instructor's commands and their options are spelt.
 #include "cli/classroom.h"
 
+#include <CLI/CLI.hpp>
+
+#include "classroom/words.h"
+#include "classroom/work/examine.h"
+#include "cli/classroom/commands.h"
+#include "cli/commands.h"
+#include "judge/installation.h"
+
 namespace pmpp::cli {
+namespace {
 
-void add_classroom_commands(CLI::App&, int&) {}
+using classroom::Autograder;
 
-std::string describe_isolation() { return "none"; }
+void add_autograder(CLI::App& command, Autograder& platform) {
+  const auto set = [&](const std::string& name) {
+    platform = name == "gradescope" ? Autograder::Gradescope : Autograder::PrairieLearn;
+  };
+  command.add_option_function<std::string>("platform", set, "Where it will run")
+      ->transform(CLI::IsMember({"gradescope", "prairielearn"}, CLI::ignore_case))
+      ->required();
+}
+
+void add_grade(CLI::App& app, int& exit_code) {
+  static GradeArguments arguments;
+  classroom::GradeOptions& options = arguments.options;
+  CLI::App& command = *app.add_subcommand("grade", "Grade a class, from its download to its gradebook");
+  command
+      .add_option("submissions", options.files.submissions,
+                  "From Canvas, Moodle or Blackboard, or a folder for each student")
+      ->type_name("ARCHIVE|FOLDER")
+      ->required();
+  command.add_option("--out", options.out, "Where to write. A run into the same folder resumes or rescores")
+      ->type_name("FOLDER")
+      ->required();
+  command.add_option("--rubric", options.files.rubric, "How to mark, in TOML")->type_name("FILE");
+  CLI::Option* gradebook =
+      command.add_option("--gradebook", options.files.gradebook, "The platform's export, to fill in")
+          ->type_name("FILE");
+  command.add_option("--column", options.files.column, "Which of its columns to fill")
+      ->type_name("HEADING")
+      ->needs(gradebook);
+  command.add_option("--jobs", arguments.jobs, "How many files to check at once; one for each core unless given")
+      ->check(CLI::Range(1, 100'000).description(""))
+      ->type_name("N");
+  const auto set_seed = [&](const std::string& text) {
+    if (!classroom::is_digits(text) || text.size() > 15) throw CLI::ValidationError("--seed must have 1 to 15 digits");
+    options.seed = std::stoull(text);
+  };
+  command.add_option_function<std::string>("--seed", set_seed, "Makes everyone's inputs; random unless given")
+      ->type_name("N");
+  command
+      .add_option_function<std::string>(
+          "--device", [&](const std::string& name) { options.on_gpu = name == "gpu"; },
+          "A GPU adds the large cases; the emulator alone unless given")
+      ->check(CLI::IsMember({"emulator", "gpu"}));
+  command.add_option("--isolation", arguments.isolation, "optional goes ahead even if submissions cannot be isolated")
+      ->check(CLI::IsMember({"auto", "bubblewrap", "landlock", "optional"}));
+  CLI::Option* slurm = command.add_flag("--slurm", arguments.slurm, "Spread the work over a Slurm job array");
+  command.add_option("--sbatch", arguments.sbatch_options, "An option for sbatch, as in --sbatch=--time=30")
+      ->type_name("OPTION")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  command.footer("Exit codes: 0 everyone has a mark, 2 wrong usage or a broken set-up, 3 some need a person's look.");
+  command.callback([&] { exit_code = grade_command(arguments); });
+}
+
+void add_bundle(CLI::App& app, int& exit_code) {
+  static classroom::BundleOptions options;
+  CLI::App& command = *app.add_subcommand("bundle", "Write an autograder for Gradescope or PrairieLearn");
+  add_autograder(command, options.platform);
+  command.add_option("exercises", options.exercises, "What to grade, unless the rubric says")->type_name("EXERCISE");
+  command.add_option("--rubric", options.rubric, "How to mark, in TOML")->type_name("FILE");
+  command.add_option("--out", options.out, "autograder.zip, or the folder prairielearn, unless given")
+      ->type_name("PATH");
+  command.add_option("--image", options.image, "The name under which you will publish PrairieLearn's image")
+      ->type_name("NAME");
+  command.callback([&] { exit_code = bundle_command(options); });
+}
+
+/// A command that only the grader and its bundles call, which the help leaves out.
+void add_inner(CLI::App& app, int& exit_code, const char* name, int count,
+               void (*carry_out)(const std::vector<std::string>&)) {
+  const auto run = [&exit_code, carry_out](const std::vector<std::string>& words) {
+    carry_out(words);
+    exit_code = PASSED;
+  };
+  app.add_subcommand(name)
+      ->group("")
+      ->add_option_function<std::vector<std::string>>("words", run)
+      ->expected(count)
+      ->required();
+}
+
+}  // namespace
+
+void add_classroom_commands(CLI::App& app, int& exit_code) {
+  using namespace classroom;
+  using Words = const std::vector<std::string>&;
+  add_grade(app, exit_code);
+  add_bundle(app, exit_code);
+  add_inner(app, exit_code, "grade-task", 3,
+            [](Words words) { examine(Journal(words[0]), words[1], load_catalog(), isolation_named(words[2])); });
+  add_inner(app, exit_code, "grade-batch", 4,
+            [](Words words) { run_slurm_batch(Journal(words[0]), words[1], std::stoul(words[2]), words[3]); });
+  // The container is the platform's own sandbox, and has too little memory for two compilers.
+  add_inner(app, exit_code, "autograde", 3, [](Words words) {
+    autograde(words[0] == "gradescope" ? Autograder::Gradescope : Autograder::PrairieLearn, words[1], words[2],
+              load_catalog(), local_executor(1, "optional"));
+  });
+}
+
+std::string describe_isolation() {
+  const classroom::Isolation& isolation = classroom::find_isolation("optional");
+  return std::string(isolation.description) +
+         (isolation.hides_files() ? "" : ". pmpp grade needs --isolation optional here");
+}
 
 }  // namespace pmpp::cli

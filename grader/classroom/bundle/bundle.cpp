@@ -1,0 +1,138 @@
+#include "classroom/bundle/bundle.h"
+
+#include <fmt/core.h>
+#include <link.h>
+#include <sys/utsname.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "classroom/bundle/zip.h"
+#include "classroom/rubric.h"
+#include "judge/installation.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+#include "judge/targets.h"
+#include "report/json.h"
+
+namespace pmpp::classroom {
+namespace {
+
+/// The longest that PrairieLearn allows.
+constexpr int PRAIRIELEARN_SECONDS = 600;
+
+void copy_into(const fs::path& file, const fs::path& folder, const fs::path& name = {}) {
+  fs::create_directories(folder);
+  fs::copy_file(file, folder / (name.empty() ? file.filename() : name), fs::copy_options::skip_existing);
+}
+
+std::string rubric_text(const BundleOptions& options, const Catalog& catalog) {
+  std::string text =
+      options.rubric.empty() ? fmt::format("format = {}\n", RUBRIC_FORMAT) : read_source(options.rubric).text;
+  const bool names_exercises = !read_rubric(options.rubric, catalog).exercises.empty();
+  if (options.exercises.empty()) return text;
+  if (names_exercises) throw SetupError("name the exercises in the rubric or on the command line, not in both");
+  std::string list;
+  for (const std::string& name : options.exercises)
+    list += (list.empty() ? "\"" : ", \"") + exercise_named(catalog, name).name + '"';
+  return "exercises = [" + list + "]\n" + text;
+}
+
+/// The C and C++ libraries that this program runs on, for an image whose own are too old.
+void add_system_libraries(const fs::path& folder) {
+  std::vector<fs::path> loaded;
+  const auto note = [](dl_phdr_info* library, std::size_t, void* list) {
+    static_cast<std::vector<fs::path>*>(list)->emplace_back(library->dlpi_name);
+    return 0;
+  };
+  dl_iterate_phdr(note, &loaded);
+  for (const fs::path& library : loaded) {
+    const std::string name = library.filename();
+    const std::string stem = name.substr(0, name.find('.'));
+    if (stem.starts_with("ld-linux")) copy_into(library, folder, "loader");
+    if (stem == "libstdc++" || stem == "libgcc_s") copy_into(library, folder / "c++");
+    if (stem != "libc") continue;
+    // Each of these may use the private symbols of its own version of libc.
+    for (const char* part : {"libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1"}) {
+      if (fs::exists(library.parent_path() / part)) copy_into(library.parent_path() / part, folder / "c");
+    }
+  }
+}
+
+void add_exercise(const NamedExercise& exercise, const fs::path& bundle) {
+  const bool is_private = exercise.workbook != workbook_folder();
+  const fs::path starter = (is_private ? exercise.workbook : library_folder()) / exercise.starter();
+  const fs::path home = bundle / (is_private ? "private" : "pmpp/lib/pmpp");
+  if (fs::exists(starter)) copy_into(starter, home / exercise.starter().parent_path());
+  const fs::path definition = fs::path("exercises") / (exercise.name + (is_private ? ".cpp" : ".so"));
+  copy_into((is_private ? exercise.workbook : library_folder()) / definition, home / "exercises");
+  if (!is_private) return;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(exercise.workbook / "exercises")) {
+    if (entry.path().extension() == ".h" || entry.path().extension() == ".hpp")
+      copy_into(entry, home / entry.path().lexically_relative(exercise.workbook).parent_path());
+  }
+}
+
+void add_grader(const fs::path& bundle, const Rubric& rubric, const Catalog& catalog) {
+  const fs::path library = bundle / "pmpp/lib/pmpp";
+  copy_into(pmpp_program(), bundle / "pmpp/bin");
+  for (const fs::directory_entry& entry : fs::directory_iterator(library_folder())) {
+    if (entry.is_regular_file()) copy_into(entry, library);
+  }
+  copy_into(library_folder() / "include/pmpp/exercise.h", library / "include/pmpp");
+  // The grader knows its workbook by these folders, and not every unzip keeps an empty one.
+  for (const char* folder : {"pmpp/share/pmpp/chapters", "pmpp/lib/pmpp/exercises", "private/exercises"}) {
+    fs::create_directories(bundle / folder);
+    write_file(bundle / folder / ".keep", "");
+  }
+  for (const Scheme& scheme : rubric.exercises) add_exercise(*catalog.find(scheme.exercise), bundle);
+  add_system_libraries(bundle / "system");
+  utsname system{};
+  uname(&system);
+  write_file(bundle / "machine", std::string(system.machine) + "\n");
+}
+
+void add_question(const fs::path& folder, const Rubric& rubric, const std::string& image) {
+  std::string files;
+  for (const Scheme& scheme : rubric.exercises) files += (files.empty() ? "" : ",") + scheme.exercise + ".cu";
+  fs::create_directories(folder);
+  write_file(folder / "question.html",
+             replace_all(read_file(library_folder() / "bundle/question.html"), "@FILES@", files));
+  const Json grading = {{"enabled", true},
+                        {"image", image},
+                        {"entrypoint", "/opt/pmpp/entrypoint.sh"},
+                        {"timeout", PRAIRIELEARN_SECONDS}};
+  std::string uuid;
+  std::getline(std::ifstream("/proc/sys/kernel/random/uuid"), uuid);
+  write_file(folder / "info.json", json_text({{"uuid", uuid},
+                                              {"title", rubric.title},
+                                              {"topic", "CUDA"},
+                                              {"type", "v3"},
+                                              {"singleVariant", true},
+                                              {"gradingMethod", "External"},
+                                              {"externalGradingOptions", grading}}));
+}
+
+}  // namespace
+
+void write_bundle(const BundleOptions& options, const Catalog& catalog) {
+  const std::string text = rubric_text(options, catalog);
+  const Rubric rubric = parse_rubric(text, "rubric.toml", catalog);
+  const bool is_gradescope = options.platform == Autograder::Gradescope;
+  if (rubric.exercises.empty())
+    throw SetupError("say which exercises to grade, after the platform's name or in a --rubric");
+  if (!is_gradescope && fs::exists(options.out) && !fs::is_empty(options.out))
+    throw SetupError(options.out.string() + " is not empty. Move it, or use another --out.");
+
+  const TemporaryFolder staged;
+  const fs::path bundle = is_gradescope ? staged.path() : options.out / "image";
+  add_grader(bundle, rubric, catalog);
+  write_file(bundle / "rubric.toml", text);
+  for (const char* script : {"install.sh", "pmpp.sh", is_gradescope ? "setup.sh" : "Dockerfile",
+                             is_gradescope ? "run_autograder" : "entrypoint.sh"}) {
+    copy_into(library_folder() / "bundle" / script, bundle);
+  }
+  is_gradescope ? write_zip(bundle, options.out) : add_question(options.out / "question", rubric, options.image);
+}
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,2 @@
+#!/bin/bash
+exec bash /autograder/source/install.sh

@@ -1,0 +1,12 @@
+/// @file
+/// Packs a folder.
+#pragma once
+
+#include "judge/system/files.h"
+
+namespace pmpp::classroom {
+
+/// Its contents lie at the zip's root, and programs stay executable.
+void write_zip(const fs::path& folder, const fs::path& zip);
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,101 @@
+#include "classroom/grade.h"
+
+#include <fstream>
+#include <set>
+
+#include "classroom/isolation/view.h"
+#include "classroom/output/outputs.h"
+#include "classroom/work/fingerprint.h"
+#include "judge/system/errors.h"
+
+namespace pmpp::classroom {
+namespace {
+
+void protect_inputs(const GradeOptions& options) {
+  if (fs::exists(options.out) && !fs::is_directory(options.out))
+    throw SetupError("--out must be a folder, and " + options.out.string() + " is a file");
+  for (const char* name : {"gradebook.csv", "results.json", "junit.xml", "index.html", "feedback"}) {
+    const fs::path file = options.out / name;
+    std::error_code absent;
+    const bool is_input = fs::equivalent(file, options.files.gradebook, absent);
+    if (is_input || (fs::exists(file) && !fs::exists(options.out / "state/run.json")))
+      throw SetupError(file.string() + " would be overwritten. Move it, or use another --out.");
+  }
+  if (std::error_code absent; fs::equivalent(options.out, options.files.submissions, absent))
+    throw SetupError("--out must not be the folder of the submissions itself");
+}
+
+void check_what_is_left(const GradeOptions& options, const ClassMarks& marks, const Journal& journal,
+                        const Catalog& catalog) {
+  TaskNames left;
+  std::size_t all = 0;
+  for (const StudentMark& student : marks.students) {
+    for (const ExerciseMark& one : student.exercises) {
+      if (one.task.empty()) continue;
+      ++all;
+      if (!journal.record(one.task)) left.push_back(one.task);
+    }
+  }
+  const TasksEnded ended = [&](std::size_t count) { options.progress(all - left.size() + count, all); };
+  ended(0);
+  if (left.empty()) return;
+  require_hidden(options.files.submissions, "one another");
+  for (const NamedExercise& exercise : catalog.all()) require_hidden(exercise.workbook / "solutions", "the solutions");
+  options.executor(journal, left, ended);
+}
+
+void note_published_kernels(ClassMarks& marks, const Journal& journal, const Catalog& catalog) {
+  Published published = journal.published();
+  std::set<const NamedExercise*> unknown;
+  std::vector<ExerciseMark*> compiled;
+  for (StudentMark& student : marks.students) {
+    for (ExerciseMark& one : student.exercises) {
+      if (!one.record || one.record->fingerprint.empty()) continue;
+      compiled.push_back(&one);
+      if (!published.contains(one.exercise)) unknown.insert(catalog.find(one.exercise));
+    }
+  }
+  published.merge(published_fingerprints({unknown.begin(), unknown.end()}));
+  journal.note_published(published);
+  for (ExerciseMark* one : compiled) one->same_as = published[one->exercise][one->record->fingerprint];
+}
+
+/// Replaces the file in one step, without holding all of it in memory.
+void stream_to(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+  const fs::path draft = file.string() + ".part";
+  std::ofstream out(draft, std::ios::binary);
+  write(out);
+  if (!out.flush()) throw_system_error("write " + file.string());
+  fs::rename(draft, file);
+}
+
+}  // namespace
+
+ClassMarks grade_class(const GradeOptions& options, const Catalog& catalog) {
+  protect_inputs(options);
+  Assignment assignment(options.files, options.out, catalog);
+  const Rubric& rubric = assignment.rubric;
+  const Journal journal(options.out / "state", options.seed, options.on_gpu);
+
+  ClassMarks marks{rubric.title, *rubric.total,     assignment.roster.platform, journal.conditions(),
+                   {},           assignment.remarks};
+  for (const Student& student : assignment.roster.students) {
+    throw_if_interrupted();
+    marks.students.push_back(plan_marks(student, assignment.rules[student.id], rubric, catalog, journal));
+  }
+  check_what_is_left(options, marks, journal, catalog);
+  for (StudentMark& student : marks.students) settle_marks(student, rubric, journal);
+  note_published_kernels(marks, journal, catalog);
+
+  write_file(options.out / "gradebook.csv",
+             assignment.gradebook ? assignment.gradebook->filled(marks) : new_gradebook(marks));
+  stream_to(options.out / "results.json", [&](std::ostream& out) { write_results(out, marks, journal); });
+  stream_to(options.out / "junit.xml", [&](std::ostream& out) { write_junit(out, marks, journal); });
+  fs::create_directory(options.out / "feedback");
+  for (const StudentMark& student : marks.students)
+    write_file(options.out / student.page(), feedback_page(student, marks, journal));
+  write_file(options.out / "index.html", class_page(marks));
+  return marks;
+}
+
+}  // namespace pmpp::classroom

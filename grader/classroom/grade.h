@@ -1,0 +1,24 @@
+/// @file
+/// Grades a class: a download in, a gradebook and its reports out.
+#pragma once
+
+#include "classroom/assignment.h"
+#include "classroom/work/executors.h"
+
+namespace pmpp::classroom {
+
+struct GradeOptions {
+  AssignmentFiles files;
+  fs::path out;
+  Executor executor{};
+  /// Unless given, these are as an earlier run into `out` had them, or else random and false.
+  std::optional<std::uint64_t> seed{};
+  std::optional<bool> on_gpu{};
+  /// Hears how many of the class's files are checked, those of earlier runs included, and how many there are.
+  std::function<void(std::size_t, std::size_t)> progress = [](std::size_t, std::size_t) {};
+};
+
+/// Checks only the files that `out` has no result for, and writes every output afresh.
+ClassMarks grade_class(const GradeOptions& options, const Catalog& catalog);
+
+}  // namespace pmpp::classroom

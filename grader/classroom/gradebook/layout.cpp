@@ -1,0 +1,119 @@
+#include "classroom/gradebook/layout.h"
+
+#include <algorithm>
+
+#include "classroom/words.h"
+#include "judge/system/text.h"
+
+namespace pmpp::classroom {
+namespace {
+
+/// People put a title, and Excel its `sep=;`, above the header.
+constexpr std::size_t ROWS_TO_SEARCH = 10;
+
+template <class Fits>
+std::vector<std::size_t> columns_where(const Row& header, const Fits& fits) {
+  std::vector<std::size_t> columns;
+  for (std::size_t i = 0; i < header.size(); ++i) {
+    if (fits(folded(header[i]))) columns.push_back(i);
+  }
+  return columns;
+}
+
+std::optional<std::size_t> column_called(const Row& header, std::string_view name) {
+  const auto columns = columns_where(header, [&](const std::string& cell) { return cell == name; });
+  return columns.empty() ? std::nullopt : std::optional(columns[0]);
+}
+
+/// The digits of "Participant 17", in any language.
+std::string participant_in(const std::string& cell) {
+  const std::size_t digits = cell.find_first_of("0123456789");
+  return digits != std::string::npos && digits > 0 && is_digits(cell.substr(digits)) ? cell.substr(digits) : "";
+}
+
+std::optional<Layout> canvas_layout(const Sheet& sheet, std::size_t row) {
+  const Row& header = sheet.rows()[row];
+  Layout layout{
+      Platform::Canvas, row, column_called(header, "id").value_or(1), {column_called(header, "student").value_or(0)}};
+  layout.mark_columns = columns_where(header, [](const std::string& cell) {
+    return cell.ends_with(')') && is_digits(between(cell.substr(std::min(cell.rfind('('), cell.size())), "(", ")"));
+  });
+  const bool is_named = column_called(header, "id") && column_called(header, "student");
+  return is_named || (header.size() > 2 && !layout.mark_columns.empty()) ? std::optional(layout) : std::nullopt;
+}
+
+std::optional<Layout> blackboard_layout(const Sheet& sheet, std::size_t row) {
+  const Row& header = sheet.rows()[row];
+  Layout layout{Platform::Blackboard, row, column_called(header, "username").value_or(2), {1, 0}};
+  layout.mark_columns = columns_where(header, [](const std::string& cell) {
+    return contains(cell, "|") && is_digits(trim(cell.substr(cell.rfind('|') + 1)));
+  });
+  return header.size() > 1 && !layout.mark_columns.empty() ? std::optional(layout) : std::nullopt;
+}
+
+/// The maximum is the one number that every student shares, and the grade comes just before it.
+std::optional<std::size_t> moodle_grade_column(const Sheet& sheet, const Layout& layout, std::size_t first_student) {
+  for (std::size_t column = sheet.rows()[layout.header].size() - 1; column > 1; --column) {
+    const std::optional<double> number = number_in(sheet.cell(first_student, column));
+    bool is_shared = number > 0;
+    for (std::size_t row = first_student; is_shared && row < sheet.rows().size(); ++row)
+      is_shared = layout.id_in(sheet, row).empty() || number_in(sheet.cell(row, column)) == number;
+    if (is_shared) return column - 1;
+  }
+  return std::nullopt;
+}
+
+std::optional<Layout> moodle_layout(const Sheet& sheet, std::size_t row) {
+  const Row& header = sheet.rows()[row];
+  Layout layout{Platform::Moodle,
+                row,
+                column_called(header, "identifier").value_or(0),
+                {column_called(header, "full name").value_or(1)}};
+  std::size_t first = row + 1;
+  while (first < sheet.rows().size() && sheet.cell(first, layout.id_column).empty()) ++first;
+  if (header.size() < 3 || header[2].empty() || first == sheet.rows().size() || layout.id_in(sheet, first).empty())
+    return std::nullopt;
+  const std::optional<std::size_t> named = column_called(header, "grade");
+  if (const auto grade = named ? named : moodle_grade_column(sheet, layout, first)) layout.mark_columns = {*grade};
+  layout.time_column = column_called(header, "last modified (submission)");
+  return layout;
+}
+
+}  // namespace
+
+std::string Layout::id_in(const Sheet& sheet, std::size_t row) const {
+  std::string cell = row > header ? sheet.cell(row, id_column) : "";
+  if (platform == Platform::Moodle) return participant_in(cell);
+  // A spreadsheet may have given a number decimals.
+  const std::size_t point = std::min(cell.find_first_of(".,"), cell.size());
+  if (platform == Platform::Canvas && number_in(cell) == number_in(cell.substr(0, point)) && number_in(cell))
+    cell.erase(point);
+  return cell;
+}
+
+std::optional<double> Layout::maximum_of(const Sheet& sheet, std::size_t column) const {
+  if (platform == Platform::Blackboard) {
+    const std::string heading = sheet.cell(header, column);
+    const std::string points = between(heading.substr(std::min(heading.rfind('['), heading.size())), "[", "]");
+    const std::string rest = points.substr(std::min(points.find_first_of("0123456789"), points.size()));
+    return number_in(rest.substr(0, rest.find(' ')));
+  }
+  for (std::size_t row = header + 1; row < sheet.rows().size(); ++row) {
+    const bool is_student = !id_in(sheet, row).empty();
+    if (is_student) return platform == Platform::Moodle ? number_in(sheet.cell(row, column + 1)) : std::nullopt;
+    if (const std::optional<double> possible = number_in(sheet.cell(row, column))) return possible;
+  }
+  return std::nullopt;
+}
+
+std::optional<Layout> find_layout(const Sheet& sheet) {
+  // Moodle's is the least distinct, and comes last.
+  for (const auto recognise : {blackboard_layout, canvas_layout, moodle_layout}) {
+    for (std::size_t row = 0; row < std::min(ROWS_TO_SEARCH, sheet.rows().size()); ++row) {
+      if (std::optional<Layout> layout = recognise(sheet, row)) return layout;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace pmpp::classroom

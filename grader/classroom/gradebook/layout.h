@@ -1,0 +1,26 @@
+/// @file
+/// Finds the columns of a platform's export. Headers may be translated, so it goes by shape wherever it can.
+#pragma once
+
+#include "classroom/gradebook/sheet.h"
+#include "classroom/intake/platforms.h"
+
+namespace pmpp::classroom {
+
+struct Layout {
+  Platform platform = Platform::Plain;
+  std::size_t header = 0;  ///< its row
+  std::size_t id_column = 0;
+  std::vector<std::size_t> name_columns{};
+  std::vector<std::size_t> mark_columns{};  ///< each that could take marks
+  std::optional<std::size_t> time_column{};
+
+  /// The id that a download's names hold. "" if this row is not a student's.
+  std::string id_in(const Sheet& sheet, std::size_t row) const;
+  /// What a column is out of, if the export says.
+  std::optional<double> maximum_of(const Sheet& sheet, std::size_t column) const;
+};
+
+std::optional<Layout> find_layout(const Sheet& sheet);
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,195 @@
+#include "classroom/intake/choice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "classroom/words.h"
+#include "judge/installation.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+#include "judge/workspace/storage.h"
+
+namespace pmpp::classroom {
+namespace {
+
+constexpr std::size_t MAX_HEADERS = 100;
+constexpr std::size_t UUID_LENGTH = 36;
+
+/// How surely a file is meant for an exercise, from least to most.
+enum class Fit : std::uint8_t { None, ByContents, PartOfName, WholeName };
+
+struct Match {
+  const NamedExercise* exercise = nullptr;
+  Fit fit = Fit::None;
+};
+
+/// Without what browsers, desktops and Canvas add to a repeated name: " (1)", " - Copy", "-1" or a UUID.
+std::string without_copy_marks(const std::string& name) {
+  std::string stem = folded(name.substr(0, name.find('.')));
+  const std::string extension = folded(name.substr(std::min(name.find('.'), name.size())));
+  if (stem.size() > UUID_LENGTH && std::count(stem.end() - UUID_LENGTH - 1, stem.end(), '-') == 5)
+    stem.erase(stem.size() - UUID_LENGTH - 1);
+  for (;;) {
+    const std::size_t end = stem.find_last_not_of("0123456789)");
+    const bool numbered = end != std::string::npos && end + 1 < stem.size() && contains("(- ", stem.substr(end, 1));
+    if (!numbered && !stem.ends_with(" copy")) return stem + extension;
+    stem.erase(numbered ? end : stem.size() - 5);
+    stem.erase(stem.find_last_not_of(" -") + 1);
+  }
+}
+
+std::string letters_of(const std::string& text) {
+  std::string letters = folded(text);
+  std::erase_if(letters, [](unsigned char c) { return std::isalnum(c) == 0; });
+  return letters;
+}
+
+bool has_cuda_name(const Entry& file) {
+  return folded(file.name()).ends_with(".cu") || contains(folded(file.name()), ".cu.");
+}
+
+bool is_header(const Entry& file) {
+  const fs::path extension = fs::path(folded(file.name())).extension();
+  return extension == ".h" || extension == ".cuh" || extension == ".hpp" || extension == ".inc";
+}
+
+bool looks_like_work(const std::string& text) {
+  return contains(text, "void solve") || (contains(text, "solve") && contains(text, "__global__"));
+}
+
+/// A `.txt` or `.cpp` file counts only if it reads like an answer, and is not a report or a test that is named alike.
+bool is_candidate(const Entry& file) {
+  return !file.contents.empty() && !is_header(file) && (has_cuda_name(file) || looks_like_work(file.text()));
+}
+
+Match match_name(const Entry& file, const Catalog& catalog) {
+  const std::string name = without_copy_marks(file.name());
+  const std::string stem = letters_of(name.substr(0, name.find('.')));
+  const bool is_plain = std::ranges::count(replace_all(replace_all(name, ".txt", ""), ".cu.cu", ".cu"), '.') <= 1;
+  Match best;
+  for (const NamedExercise& exercise : catalog.all()) {
+    const std::string wanted = letters_of(exercise.name);
+    if (stem == wanted) return {&exercise, is_plain && has_cuda_name(file) ? Fit::WholeName : Fit::PartOfName};
+    // The longest wins, so that lab3_log_softmax.cu is not taken for softmax.
+    if (contains(letters_of(name), wanted) && (!best.exercise || exercise.name.size() > best.exercise->name.size()))
+      best = {&exercise, Fit::PartOfName};
+  }
+  return best;
+}
+
+Match match_file(const Entry& file, const Catalog& catalog) {
+  const Match by_name = match_name(file, catalog);
+  if (by_name.fit == Fit::WholeName) return by_name;
+  const std::string text = file.text();
+  const NamedExercise* titled = text.starts_with("// ") ? catalog.find(between(text, "// ", ":")) : nullptr;
+  return titled != nullptr && by_name.fit == Fit::None ? Match{titled, Fit::ByContents} : by_name;
+}
+
+bool is_untouched(const Entry& file, const NamedExercise& exercise) {
+  try {
+    return trim(decode_text(pristine_starter(exercise))) == trim(file.text());
+  } catch (const SetupError&) {
+    // A private exercise need not have a starter.
+    return false;
+  }
+}
+
+std::string listed(const std::vector<const Entry*>& files) {
+  std::string list;
+  for (const Entry* file : files) list += (list.empty() ? "" : ", ") + file->path;
+  return list;
+}
+
+/// What a student's files hold for one exercise.
+struct Survey {
+  std::vector<const Entry*> best;      ///< those that fit best, each with other contents
+  std::vector<const Entry*> lesser;    ///< those that fit less well
+  std::vector<const Entry*> nameless;  ///< answers to no known exercise
+  const Entry* unreadable = nullptr;
+  Fit fit = Fit::None;
+};
+
+Survey survey(const Student& student, const NamedExercise& exercise, const Catalog& catalog) {
+  Survey found;
+  std::set<std::string> seen;
+  for (const Entry& file : student.files) {
+    const Match named = match_name(file, catalog);
+    if (!file.problem.empty() && (named.exercise == &exercise || named.exercise == nullptr)) found.unreadable = &file;
+    if ((named.fit == Fit::WholeName && named.exercise != &exercise) || !is_candidate(file)) continue;
+    const Match match = match_file(file, catalog);
+    if (match.exercise == nullptr && looks_like_work(file.text())) found.nameless.push_back(&file);
+    if (match.exercise != &exercise || is_untouched(file, exercise)) continue;
+    const bool is_new = seen.insert(digest_of(trim(file.text()))).second;
+    if (match.fit > found.fit) {
+      if (is_new) found.lesser.insert(found.lesser.end(), found.best.begin(), found.best.end());
+      found.best = {&file};
+      found.fit = match.fit;
+    } else if (is_new) {
+      (match.fit == found.fit ? found.best : found.lesser).push_back(&file);
+    }
+  }
+  return found;
+}
+
+const Entry* header_named(const std::string& name, const std::string& from, const Student& student) {
+  const fs::path wanted = (fs::path(from).parent_path() / name).lexically_normal();
+  const Entry* found = nullptr;
+  for (const Entry& file : student.files) {
+    if (file.contents.empty()) continue;
+    if (file.path == wanted) return &file;
+    // Platforms drop folders and rename repeated files, and Windows ignores case.
+    if (is_header(file) && without_copy_marks(file.name()) == without_copy_marks(wanted.filename())) found = &file;
+  }
+  return found;
+}
+
+}  // namespace
+
+const NamedExercise* exercise_of(const Entry& file, const Catalog& catalog) {
+  const NamedExercise* exercise = is_candidate(file) ? match_file(file, catalog).exercise : nullptr;
+  return exercise != nullptr && !is_untouched(file, *exercise) ? exercise : nullptr;
+}
+
+Choice choose_file(const Student& student, const NamedExercise& exercise, const Catalog& catalog, bool only,
+                   const std::string& named) {
+  if (!named.empty()) {
+    const auto file = std::ranges::find(student.files, named, &Entry::path);
+    if (file != student.files.end() && !file->contents.empty()) return {&*file};
+    return {.doubt = fmt::format("the rubric names {}, which is not among this student's source files", named)};
+  }
+  const Survey found = survey(student, exercise, catalog);
+  if (found.best.size() > 1) return {.doubt = "more than one file could be meant: " + listed(found.best)};
+  if (found.best.size() == 1) {
+    const Entry* file = found.best[0];
+    if (!found.lesser.empty())
+      return {file, "", fmt::format("{} was graded, and not {}", file->path, listed(found.lesser))};
+    return {file, "",
+            found.fit == Fit::WholeName ? "" : fmt::format("{} was taken to be {}.cu", file->path, exercise.name)};
+  }
+  if (found.unreadable != nullptr)
+    return {.doubt = fmt::format("{} could not be read: {}", found.unreadable->path, found.unreadable->problem)};
+  if (only && found.nameless.size() == 1)
+    return {found.nameless[0], "", fmt::format("{} was taken to be {}.cu", found.nameless[0]->path, exercise.name)};
+  if (found.nameless.empty()) return {};
+  return {.doubt = "no file is named after this exercise, but it may be in " + listed(found.nameless)};
+}
+
+SourceTexts texts_for(const Entry& file, const Student& student) {
+  SourceTexts texts = {{file.path, file.text()}};
+  for (std::vector<std::string> unread = {file.path}; !unread.empty() && texts.size() <= MAX_HEADERS;) {
+    const std::string from = unread.back();
+    unread.pop_back();
+    for (const std::string& line : split(texts[from], '\n')) {
+      const std::string name = replace_all(line, " ", "").starts_with("#include\"") ? between(line, "\"", "\"") : "";
+      const fs::path path = (fs::path(from).parent_path() / name).lexically_normal();
+      if (name.empty() || path.is_absolute() || *path.begin() == ".." || texts.contains(path)) continue;
+      if (const Entry* header = header_named(name, from, student); header != nullptr && texts.size() <= MAX_HEADERS)
+        texts[unread.emplace_back(path)] = header->text();
+    }
+  }
+  return texts;
+}
+
+}  // namespace pmpp::classroom

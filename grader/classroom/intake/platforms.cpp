@@ -1,0 +1,166 @@
+#include "classroom/intake/platforms.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "classroom/words.h"
+#include "judge/system/text.h"
+
+namespace pmpp::classroom {
+namespace {
+
+/// What a path says of its owner. `path` is the rest, and is empty for something of the platform's own.
+struct Claim {
+  Student owner;
+  std::string path;
+};
+
+std::string first_part(const std::string& path) { return path.substr(0, path.find('/')); }
+
+/// `<name>[_LATE]_<user id>_<attachment id>_<file>`, or `<name>[_LATE]_<user id>_text.html`.
+std::optional<Claim> canvas_claim(const std::string& path) {
+  const std::vector<std::string> words = split(first_part(path), '_');
+  if (!contains(first_part(path), ".")) return std::nullopt;
+  Student owner;
+  std::size_t used = 0;
+  for (std::size_t i = 0; i + 1 < words.size(); used += words[i++].size() + 1) {
+    const bool is_attachment = is_digits(words[i + 1]) && i + 2 < words.size();
+    if (i > 0 && is_digits(words[i]) && (is_attachment || words[i + 1] == "text.html" || words[i + 1] == "link.html")) {
+      owner.id = words[i];
+      return Claim{owner, path.substr(used + words[i].size() + 1 + (is_attachment ? words[i + 1].size() + 1 : 0))};
+    }
+    if (words[i] == "LATE") {
+      owner.flagged_late = true;
+    } else {
+      owner.name += (owner.name.empty() ? "" : "_") + words[i];
+    }
+  }
+  return std::nullopt;
+}
+
+/// `<name>_<participant id>_assignsubmission_<plugin>`, and then `/`, `_/` or `_` and the file.
+std::optional<Claim> moodle_claim(const std::string& path) {
+  constexpr std::string_view MARK = "_assignsubmission_";
+  const std::size_t mark = first_part(path).find(MARK);
+  const std::size_t id = mark != std::string::npos && mark > 0 ? path.rfind('_', mark - 1) : std::string::npos;
+  if (id == std::string::npos || !is_digits(path.substr(id + 1, mark - id - 1))) return std::nullopt;
+  std::size_t file = std::min(path.find_first_of("_/", mark + MARK.size()), path.size() - 1) + 1;
+  if (path.compare(file, 1, "/") == 0) ++file;
+  return Claim{{path.substr(id + 1, mark - id - 1), path.substr(0, id)}, path.substr(file)};
+}
+
+/// `<title>_<username>_attempt_<time>`, and then `_<file>` or `.txt`. The id still has the title in front.
+std::optional<Claim> blackboard_claim(const std::string& path) {
+  constexpr std::string_view MARK = "_attempt_";
+  constexpr std::size_t TIME_LENGTH = 19;
+  const std::string part = first_part(path);
+  for (std::size_t mark = part.find(MARK); mark != std::string::npos; mark = part.find(MARK, mark + 1)) {
+    const std::size_t end = mark + MARK.size() + TIME_LENGTH;
+    const std::optional<Time> time = time_in(part.substr(mark + MARK.size(), TIME_LENGTH));
+    if (time && end < part.size())
+      return Claim{{.id = part.substr(0, mark), .handed_in = time}, path[end] == '_' ? path.substr(end + 1) : ""};
+  }
+  return std::nullopt;
+}
+
+/// A folder or an archive for each student.
+std::optional<Claim> plain_claim(const std::string& path) {
+  std::string name = first_part(path);
+  if (name == path && !is_archive_name(name)) return std::nullopt;
+  const std::string rest = name == path ? path : path.substr(name.size() + 1);
+  while (is_archive_name(name)) name.erase(name.rfind('.'));
+  return Claim{{name, name}, rest};
+}
+
+using Reader = std::optional<Claim> (*)(const std::string&);
+/// In the order of Platform.
+constexpr std::array<Reader, 4> READERS = {plain_claim, canvas_claim, moodle_claim, blackboard_claim};
+
+std::set<std::string> top_names(const std::vector<Entry>& entries) {
+  std::set<std::string> names;
+  for (const Entry& entry : entries) names.insert(first_part(entry.path) + (contains(entry.path, "/") ? "/" : ""));
+  return names;
+}
+
+/// The platform that accounts for most of the names at the top, unless they are mostly plain folders.
+Platform platform_of(const std::vector<Entry>& entries) {
+  std::array<int, READERS.size()> votes{};
+  for (const std::string& name : top_names(entries)) {
+    const auto reader = std::find_if(READERS.rbegin(), READERS.rend(), [&](Reader read) { return read(name); });
+    if (reader != READERS.rend()) ++votes[READERS.rend() - reader - 1];
+  }
+  return static_cast<Platform>(std::max_element(votes.rbegin(), votes.rend()).base() - votes.begin() - 1);
+}
+
+/// Takes off a folder that lies around the whole class, as unpacking and packing again leaves one.
+void unwrap(std::vector<Entry>& entries, bool from_archive) {
+  const std::set<std::string> around = top_names(entries);
+  if (around.size() != 1 || platform_of(entries) != Platform::Plain) return;
+  std::vector<Entry> inside;
+  for (Entry entry : entries) {
+    if (!entry.path.erase(0, around.begin()->size()).empty()) inside.push_back(std::move(entry));
+  }
+  const std::set<std::string> names = top_names(inside);
+  const auto is_work = [](const std::string& name) { return name == "starter/" || folded(name).ends_with(".cu"); };
+  const bool is_one_student = std::ranges::any_of(names, is_work) || !from_archive;
+  const bool has_owners = std::ranges::any_of(names, [](const std::string& name) {
+    return std::ranges::any_of(READERS, [&](Reader read) { return read(name).has_value(); });
+  });
+  if (has_owners && (platform_of(inside) != Platform::Plain || !is_one_student)) entries = std::move(inside);
+}
+
+/// Both the title and a username may hold `_`. An attempt's side file says "Name: Student 017 (s017)"; with none, the
+/// title is what all the names share.
+void take_off_titles(std::vector<Student>& students, const std::map<std::string, Entry>& side_files) {
+  std::string title = students.front().id;
+  for (const Student& student : students) title.erase(std::ranges::mismatch(title, student.id).in1, title.end());
+  title.erase(title.rfind('_') + 1);
+  for (Student& student : students) {
+    const auto side = side_files.find(student.id);
+    const std::string line = side != side_files.end() ? first_part(replace_all(side->second.text(), "\n", "/")) : "";
+    const std::size_t open = std::min(line.rfind(" ("), line.size());
+    const std::string username = between(line.substr(open), "(", ")");
+    if (username.empty() || !student.id.ends_with("_" + username)) continue;
+    student.name = trim(line.substr(line.find(':') + 1, open - line.find(':') - 1));
+    title = student.id.substr(0, student.id.size() - username.size());
+  }
+  for (Student& student : students) {
+    if (student.id.starts_with(title)) student.id.erase(0, title.size());
+    if (student.name.empty()) student.name = student.id;
+  }
+}
+
+}  // namespace
+
+std::string_view name_of(Platform platform) {
+  return std::array{"plain", "Canvas", "Moodle", "Blackboard"}[static_cast<int>(platform)];
+}
+
+Roster make_roster(std::vector<Entry> entries, bool from_archive) {
+  unwrap(entries, from_archive);
+  Roster roster{platform_of(entries)};
+  std::map<std::string, Student> students;
+  std::map<std::string, Entry> side_files;
+  for (Entry& entry : entries) {
+    const std::optional<Claim> claim = READERS[static_cast<int>(roster.platform)](entry.path);
+    if (!claim) {
+      if (!entry.path.ends_with('/')) roster.strays.push_back(entry.path);
+      continue;
+    }
+    Student& student = students.emplace(claim->owner.id, claim->owner).first->second;
+    if (claim->owner.handed_in < student.handed_in) continue;
+    if (claim->owner.handed_in > student.handed_in) student = claim->owner;
+    student.flagged_late |= claim->owner.flagged_late;
+    entry.path = claim->path;
+    if (entry.path.empty() && !entry.contents.empty()) side_files[student.id] = entry;
+    if (!entry.path.empty() && !entry.path.ends_with('/')) student.files.push_back(std::move(entry));
+  }
+  for (auto& [id, student] : students) roster.students.push_back(std::move(student));
+  if (roster.students.empty()) roster.platform = Platform::Plain;
+  if (roster.platform == Platform::Blackboard) take_off_titles(roster.students, side_files);
+  return roster;
+}
+
+}  // namespace pmpp::classroom

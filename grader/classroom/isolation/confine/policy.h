@@ -1,0 +1,49 @@
+/// @file
+/// What `pmpp-confine` allows the program that it starts, and the steps that enforce it. Failures throw
+/// std::system_error.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <string>
+#include <system_error>
+#include <vector>
+
+namespace pmpp::confine {
+
+/// Starts the message of a sandbox that could not be set up, which is never the submission's fault.
+inline constexpr const char* FAILURE_PREFIX = "pmpp-confine: ";
+
+enum class Role : std::uint8_t {
+  Tool,       ///< a compiler, which starts others
+  Runner,     ///< a submission's own code
+  GpuRunner,  ///< the same, with what NVIDIA's driver needs
+};
+
+struct Policy {
+  Role role = Role::Tool;
+  bool uses_landlock = false;
+  bool uses_seccomp = false;
+  bool changes_user = false;
+  std::vector<std::string> readable;
+  std::vector<std::string> devices;
+  std::string scratch;  ///< the one folder that may be written
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t disk_bytes = 0;
+  std::uint64_t threads = 0;
+};
+
+inline void require(bool holds, const std::string& doing) {
+  if (!holds) throw std::system_error(errno, std::generic_category(), "cannot " + doing);
+}
+
+/// Makes the Landlock rules, which is done before privileges are dropped, and gives their descriptor.
+int landlock_rules(const Policy& policy);
+void enter_landlock(int rules);
+void filter_system_calls(Role role);
+/// Waits for the child, ends it if it goes over a cap, and gives its status.
+int watch(pid_t child, const Policy& policy);
+
+}  // namespace pmpp::confine

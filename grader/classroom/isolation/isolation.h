@@ -1,0 +1,43 @@
+/// @file
+/// Keeps a submission, and the compiler that reads it, away from the network and from other people's files.
+#pragma once
+
+#include "judge/system/process.h"
+
+namespace pmpp::classroom {
+
+/// One way to confine a program. docs/isolation.md says what each stops.
+struct Isolation {
+  std::string_view name;
+  std::string_view description;
+  bool bubblewrap = false;
+  bool landlock = false;
+  bool seccomp = false;
+  bool as_nobody = false;
+
+  bool hides_files() const { return bubblewrap || landlock; }
+};
+
+/// On a submission's host code.
+struct Caps {
+  std::uint64_t memory_bytes = std::uint64_t{6} << 30;
+  std::uint64_t disk_bytes = std::uint64_t{64} << 20;
+  std::uint64_t threads = 512;
+};
+
+/// The strongest that works here. `wish` is "bubblewrap", "landlock", "auto" for either, or "optional" to go ahead
+/// even with neither. Throws a SetupError that says why each does not work.
+const Isolation& find_isolation(const std::string& wish);
+/// Without trying whether it works.
+const Isolation& isolation_named(std::string_view name);
+
+/// `own_folder` holds the submission's headers, and may be read.
+Confine confinement(const Isolation& isolation, const fs::path& own_folder = {}, const Caps& caps = {});
+
+/// Whether a command runs a submission's own code, and not a compiler's tool.
+bool is_runner(const Command& command);
+
+/// Whether a command's output says that its sandbox could not be set up.
+bool is_sandbox_failure(std::string_view output);
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,84 @@
+#include "classroom/marks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "classroom/intake/choice.h"
+#include "classroom/isolation/isolation.h"
+#include "classroom/words.h"
+
+namespace pmpp::classroom {
+
+std::string StudentMark::page() const { return "feedback/" + file_name_for(id) + ".html"; }
+
+std::string ClassMarks::isolation() const {
+  std::set<std::string> names;
+  for (const StudentMark& student : students) {
+    for (const ExerciseMark& one : student.exercises) {
+      if (one.record) names.insert(one.record->isolation);
+    }
+  }
+  std::string text;
+  for (const std::string& name : names) text.append(text.empty() ? "" : "; ").append(isolation_named(name).description);
+  return text.empty() ? "nothing was run" : text;
+}
+
+std::size_t ClassMarks::unmarked() const {
+  return std::ranges::count_if(students, [](const StudentMark& student) { return !student.mark; });
+}
+
+StudentMark plan_marks(const Student& student, const StudentRule& rule, const Rubric& rubric, const Catalog& catalog,
+                       const Journal& journal) {
+  StudentMark marks{student.id, student.name, rule};
+  double weights = 0;
+  for (const Scheme& scheme : rubric.exercises) weights += scheme.weight;
+  for (const Scheme& scheme : rubric.exercises) {
+    const auto named = rule.files.find(scheme.exercise);
+    const Choice choice = choose_file(student, *catalog.find(scheme.exercise), catalog, rubric.exercises.size() == 1,
+                                      named != rule.files.end() ? named->second : "");
+    ExerciseMark one{
+        .exercise = scheme.exercise, .points = *rubric.total * scheme.weight / weights, .remark = choice.remark};
+    if (choice.file != nullptr) {
+      one.file = choice.file->path;
+      one.task = file_name_for(student.id) + "." + scheme.exercise;
+      journal.add(one.task, {scheme.exercise, one.file, texts_for(*choice.file, student)});
+    } else {
+      one.score = choice.doubt.empty() ? Score{0, "not handed in"} : Score{std::nullopt, choice.doubt};
+    }
+    marks.exercises.push_back(std::move(one));
+  }
+  const auto is_missing = [](const ExerciseMark& one) { return one.score.share == 0; };
+  if (!student.files.empty() && std::ranges::all_of(marks.exercises, is_missing)) {
+    marks.remarks.push_back("handed in " + count_of(student.files.size(), "file") + ", such as " +
+                            student.files[0].path + ", but no answer to these exercises");
+  }
+  if (rubric.late) {
+    marks.days_late = days_late(student, rule, *rubric.late);
+    marks.late_penalty = std::min(rubric.late->limit, rubric.late->penalty * marks.days_late);
+  }
+  return marks;
+}
+
+void settle_marks(StudentMark& student, const Rubric& rubric, const Journal& journal) {
+  double earned = 0;
+  bool is_complete = true;
+  for (std::size_t i = 0; i < student.exercises.size(); ++i) {
+    ExerciseMark& one = student.exercises[i];
+    if (!one.task.empty()) {
+      one.record = journal.record(one.task);
+      const std::string failure = journal.failure(one.task);
+      one.score = one.record
+                      ? score_record(*one.record, rubric.exercises[i])
+                      : Score{std::nullopt, failure.empty() ? "not checked yet" : "the grader failed: " + failure};
+    }
+    if (const auto set = student.rule.shares.find(one.exercise); set != student.rule.shares.end())
+      one.score = {set->second, "set by the instructor"};
+    is_complete &= one.score.share || one.points == 0;
+    earned += one.score.share.value_or(0) * one.points;
+  }
+  student.mark = student.rule.mark;
+  if (!student.mark && is_complete) student.mark = std::round(earned * (1 - student.late_penalty) * 100) / 100;
+}
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,53 @@
+/// @file
+/// One student's way from files to a mark: `plan_marks`, then the journal's tasks are done, then `settle_marks`.
+#pragma once
+
+#include "classroom/score.h"
+
+namespace pmpp::classroom {
+
+struct ExerciseMark {
+  std::string exercise;
+  double points = 0;  ///< that it is worth
+  std::string file{};
+  std::string task{};  ///< its name in the journal, if there is a file to check
+  std::optional<Record> record{};
+  Score score{};
+  std::string remark{};   ///< what was assumed about the file
+  std::string same_as{};  ///< the published solution that has the same compiled kernels
+};
+
+struct StudentMark {
+  std::string id;
+  std::string name;
+  StudentRule rule{};
+  std::vector<ExerciseMark> exercises{};
+  int days_late = 0;
+  double late_penalty = 0;       ///< the share that is taken off
+  std::optional<double> mark{};  ///< absent if a person must decide
+  std::vector<std::string> remarks{};
+
+  std::string page() const;
+};
+
+/// The whole run, from which every output is made.
+struct ClassMarks {
+  std::string title;
+  double total = 0;
+  Platform platform = Platform::Plain;
+  Conditions conditions{};
+  std::vector<StudentMark> students{};
+  std::vector<std::string> remarks{};
+
+  /// Of the checks behind these marks, in words.
+  std::string isolation() const;
+  std::size_t unmarked() const;
+};
+
+/// Chooses the student's files and adds them to the journal. The rubric must have its total and its exercises.
+StudentMark plan_marks(const Student& student, const StudentRule& rule, const Rubric& rubric, const Catalog& catalog,
+                       const Journal& journal);
+/// Scores what the journal holds by now. It may be called again when that is more.
+void settle_marks(StudentMark& student, const Rubric& rubric, const Journal& journal);
+
+}  // namespace pmpp::classroom

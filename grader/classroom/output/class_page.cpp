@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "classroom/output/outputs.h"
+#include "classroom/output/table.h"
+#include "classroom/words.h"
+#include "report/html/page.h"
+
+namespace pmpp::classroom {
+namespace {
+
+constexpr std::size_t BINS = 10;
+constexpr std::size_t MAX_MISTAKES = 15;
+
+constexpr const char* SPREAD_STYLE = R"(<style>
+.spread { display: flex; gap: 3px; align-items: flex-end; max-width: 40rem; font-size: .8rem; text-align: center }
+.spread > div { flex: 1; min-width: 0 }
+.spread i { display: block; background: var(--accent); border-bottom: 1px solid var(--dim) }
+</style>)";
+
+std::string student_cell(const StudentMark& student) {
+  return fmt::format("<td><a href=\"{}\">{}</a>{}</td>", escaped(student.page()), escaped(student.name),
+                     student.id == student.name ? "" : " <span class=dim>" + escaped(student.id) + "</span>");
+}
+
+std::string spread_section(const ClassMarks& marks) {
+  std::vector<double> given;
+  std::array<int, BINS> counts{};
+  for (const StudentMark& student : marks.students) {
+    if (!student.mark) continue;
+    given.push_back(*student.mark);
+    ++counts[std::min(BINS - 1, static_cast<std::size_t>(*student.mark * BINS / marks.total))];
+  }
+  if (given.empty()) return "";
+  std::ranges::sort(given);
+  std::string html =
+      fmt::format("<h2>Marks</h2>\n<p>Mean {}, median {}, from {} to {}, out of {}.</p>\n{}<div class=spread>",
+                  mark_text(std::accumulate(given.begin(), given.end(), 0.0) / static_cast<double>(given.size())),
+                  mark_text((given[given.size() / 2] + given[(given.size() - 1) / 2]) / 2), mark_text(given.front()),
+                  mark_text(given.back()), mark_text(marks.total), SPREAD_STYLE);
+  for (std::size_t bin = 0; bin < BINS; ++bin) {
+    html +=
+        fmt::format("<div>{}<i style=\"height:{}px\"></i><span class=dim>{}+</span></div>",
+                    counts[bin] > 0 ? std::to_string(counts[bin]) : "", 120 * counts[bin] / std::ranges::max(counts),
+                    mark_text(marks.total * static_cast<double>(bin) / BINS));
+  }
+  return html + "</div>\n";
+}
+
+std::string exercises_section(const ClassMarks& marks) {
+  std::vector<std::string> rows;
+  for (std::size_t i = 0; i < marks.students.front().exercises.size(); ++i) {
+    // By Verdict, and then those with no file.
+    std::array<int, 4> counts{};
+    for (const StudentMark& student : marks.students) {
+      const ExerciseMark& one = student.exercises[i];
+      ++counts[one.record ? static_cast<int>(one.record->verdict) : one.score.share ? 3 : 2];
+    }
+    const ExerciseMark& any = marks.students.front().exercises[i];
+    rows.push_back(text_cell(any.exercise) + number_cell(mark_text(any.points)));
+    for (const int count : counts) rows.back() += number_cell(std::to_string(count));
+  }
+  return "<h2>Exercises</h2>\n" + html_table({"Exercise", "#Worth", "#Pass", "#Fail", "#No verdict", "#Missing"}, rows);
+}
+
+std::string mistakes_section(const ClassMarks& marks) {
+  struct Mistake {
+    int students;
+    const StudentMark* example;
+    std::string message;
+  };
+  std::map<std::pair<std::string, std::string>, Mistake> mistakes;
+  for (const StudentMark& student : marks.students) {
+    for (const ExerciseMark& one : student.exercises) {
+      if (!one.record) continue;
+      const auto count = [&](const std::string& what) {
+        ++mistakes.emplace(std::pair(one.exercise, what), Mistake{0, &student, one.record->message})
+              .first->second.students;
+      };
+      if (one.record->verdict == Verdict::Fail) count(one.record->kind);
+      for (const auto& [goal, met] : one.record->goals) {
+        if (met == false) count("missed goal: " + goal);
+      }
+    }
+  }
+  std::vector<std::pair<std::pair<std::string, std::string>, Mistake>> sorted(mistakes.begin(), mistakes.end());
+  std::ranges::stable_sort(sorted, std::greater(), [](const auto& one) { return one.second.students; });
+  std::vector<std::string> rows;
+  for (const auto& [what, mistake] : sorted) {
+    if (rows.size() == MAX_MISTAKES) break;
+    rows.push_back(number_cell(std::to_string(mistake.students)) + text_cell(what.first) + text_cell(what.second) +
+                   fmt::format("<td><a href=\"{}\">{}</a></td>", escaped(mistake.example->page()),
+                               escaped(mistake.message.empty() ? mistake.example->name : mistake.message)));
+  }
+  return rows.empty()
+             ? ""
+             : "<h2>Commonest mistakes</h2>\n" + html_table({"#Students", "Exercise", "Mistake", "For example"}, rows);
+}
+
+std::string notices_part(const ClassMarks& marks, Notice::Topic topic, const char* heading, const char* explanation) {
+  std::vector<std::string> rows;
+  for (const StudentMark& student : marks.students) {
+    for (const Notice& notice : notices_of(student)) {
+      if (notice.topic == topic) rows.push_back(student_cell(student) + text_cell(notice.text));
+    }
+  }
+  if (rows.empty()) return "";
+  return fmt::format("<details{}><summary>{} ({})</summary><p class=dim>{}</p>\n{}</details>\n",
+                     topic == Notice::Topic::Unmarked || rows.size() <= 10 ? " open" : "", heading, rows.size(),
+                     explanation, html_table({"Student", "What"}, rows));
+}
+
+std::string notices_section(const ClassMarks& marks) {
+  std::string html =
+      notices_part(marks, Notice::Topic::Unmarked, "No mark yet",
+                   "Their cells are empty. Name the file or set the mark in the rubric, and grade again.") +
+      notices_part(marks, Notice::Topic::Assumed, "Marked on an assumption",
+                   "Check that each is what the student meant.") +
+      notices_part(marks, Notice::Topic::SameKernels, "Same kernels as a published solution",
+                   "Nothing was deducted. Short kernels are often the same by chance.");
+  for (const std::string& remark : marks.remarks) html += "<p class=doubtful>" + escaped(remark) + "</p>\n";
+  return "<h2>Needs a look</h2>\n" + (html.empty() ? "<p>Nothing.</p>\n" : html);
+}
+
+std::string students_section(const ClassMarks& marks) {
+  std::vector<std::string> headings = {"Student", "#Mark"};
+  for (const ExerciseMark& one : marks.students.front().exercises) headings.push_back("#" + one.exercise);
+  headings.emplace_back("");
+  std::vector<std::string> rows;
+  for (const StudentMark& student : marks.students) {
+    rows.push_back(student_cell(student) + number_cell(student.mark ? mark_text(*student.mark) : ""));
+    for (const ExerciseMark& one : student.exercises) rows.back() += number_cell(points_text(one));
+    rows.back() += text_cell(student.rule.mark          ? "overridden"
+                             : student.late_penalty > 0 ? "late, −" + mark_text(100 * student.late_penalty) + " %"
+                                                        : "");
+  }
+  return "<h2>Students</h2>\n" + html_table(headings, rows);
+}
+
+}  // namespace
+
+std::string class_page(const ClassMarks& marks) {
+  const std::string top = fmt::format(
+      "<h1>{}</h1>\n<p>{} of {} marked.</p>\n<p class=dim>Seed {}, on the emulator{}. Isolation: {}.</p>\n",
+      escaped(marks.title), marks.students.size() - marks.unmarked(), count_of(marks.students.size(), "student"),
+      marks.conditions.seed, marks.conditions.on_gpu ? " and a GPU" : "", escaped(marks.isolation()));
+  return html_page(marks.title, top + spread_section(marks) + notices_section(marks) + exercises_section(marks) +
+                                    mistakes_section(marks) + students_section(marks));
+}
+
+}  // namespace pmpp::classroom

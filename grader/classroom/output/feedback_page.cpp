@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+
+#include "classroom/output/outputs.h"
+#include "classroom/output/table.h"
+#include "classroom/words.h"
+#include "report/html/page.h"
+
+namespace pmpp::classroom {
+
+std::string feedback_page(const StudentMark& student, const ClassMarks& marks, const Journal& journal) {
+  std::string body = fmt::format("<h1>{}</h1>\n<p>{}: ", escaped(marks.title), escaped(student.name));
+  body += student.mark
+              ? fmt::format("<strong>{} of {}</strong></p>\n", mark_text(*student.mark), mark_text(marks.total))
+              : "<strong class=doubtful>no mark yet</strong>. Your instructor will look at this work.</p>\n";
+  if (student.rule.mark) {
+    body += "<p>Your instructor set this mark.</p>\n";
+  } else if (student.late_penalty > 0) {
+    body += fmt::format("<p class=doubtful>The work was late, which cost {} % of the points below.</p>\n",
+                        mark_text(100 * student.late_penalty));
+  }
+  if (!student.rule.note.empty()) body += "<p>" + escaped(student.rule.note) + "</p>\n";
+
+  std::vector<std::string> rows;
+  std::string sections;
+  for (const ExerciseMark& one : student.exercises) {
+    rows.push_back(text_cell(one.exercise) + number_cell(points_text(one)) + number_cell(mark_text(one.points)) +
+                   text_cell(one.score.reason + (one.remark.empty() ? "" : "; " + one.remark)));
+    if (one.record) sections += journal.reports(one.task).html;
+  }
+  body += html_table({"Exercise", "#Points", "#Of", "Why"}, rows);
+  body += fmt::format(
+      "<p class=dim>The whole class had the same inputs. To check a file with them, use "
+      "<code>pmpp check FILE --seed {}</code>.</p>\n",
+      marks.conditions.seed);
+  return html_page(marks.title + ": " + student.name, body + sections);
+}
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,46 @@
+#include "classroom/gradebook/sheet.h"
+#include "classroom/output/outputs.h"
+#include "classroom/words.h"
+
+namespace pmpp::classroom {
+namespace {
+
+std::string gradebook_header(const ClassMarks& marks) {
+  switch (marks.platform) {
+    case Platform::Canvas:
+      return csv_line({"Student", "ID", "Section", marks.title}) +
+             csv_line({"Points Possible", "", "", mark_text(marks.total)});
+    case Platform::Moodle:
+      return csv_line({"Identifier", "Full name", "Grade", "Maximum grade", "Last modified (grade)"});
+    case Platform::Blackboard: return csv_line({"Username", marks.title});
+    case Platform::Plain: break;
+  }
+  Row header = {"Student"};
+  for (const ExerciseMark& one : marks.students.front().exercises) header.push_back(one.exercise);
+  header.emplace_back("Mark");
+  return csv_line(header);
+}
+
+Row gradebook_row(const StudentMark& student, const ClassMarks& marks) {
+  const std::string mark = student.mark ? mark_text(*student.mark) : "";
+  switch (marks.platform) {
+    case Platform::Canvas: return {student.name, student.id, "", mark};
+    case Platform::Moodle: return {"Participant " + student.id, student.name, mark, mark_text(marks.total), "-"};
+    case Platform::Blackboard: return {student.id, mark};
+    case Platform::Plain: break;
+  }
+  Row row = {student.id};
+  for (const ExerciseMark& one : student.exercises) row.push_back(points_text(one));
+  row.push_back(mark);
+  return row;
+}
+
+}  // namespace
+
+std::string new_gradebook(const ClassMarks& marks) {
+  std::string csv = gradebook_header(marks);
+  for (const StudentMark& student : marks.students) csv += csv_line(gradebook_row(student, marks));
+  return csv;
+}
+
+}  // namespace pmpp::classroom

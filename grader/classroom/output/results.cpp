@@ -1,0 +1,57 @@
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "classroom/output/outputs.h"
+#include "judge/system/text.h"
+#include "report/json.h"
+
+namespace pmpp::classroom {
+namespace {
+
+Json number_or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json student_json(const StudentMark& student, const Journal& journal) {
+  Json exercises = Json::array();
+  for (const ExerciseMark& one : student.exercises) {
+    exercises.push_back({{"exercise", one.exercise},
+                         {"file", text_or_null(one.file)},
+                         {"worth", one.points},
+                         {"share", number_or_null(one.score.share)},
+                         {"reason", one.score.reason},
+                         {"same_as", text_or_null(one.same_as)},
+                         {"check", one.record ? Json::parse(journal.reports(one.task).json) : Json()}});
+  }
+  Json notices = Json::array();
+  for (const Notice& notice : notices_of(student)) notices.push_back(notice.text);
+  return {{"id", student.id},
+          {"name", student.name},
+          {"mark", number_or_null(student.mark)},
+          {"overridden", student.rule.mark.has_value()},
+          {"days_late", student.days_late},
+          {"late_penalty", student.late_penalty},
+          {"feedback", student.page()},
+          {"notices", notices},
+          {"exercises", exercises}};
+}
+
+}  // namespace
+
+void write_results(std::ostream& out, const ClassMarks& marks, const Journal& journal) {
+  const std::string head = json_text({{"format", RESULTS_FORMAT},
+                                      {"title", marks.title},
+                                      {"total", marks.total},
+                                      {"platform", name_of(marks.platform)},
+                                      {"seed", marks.conditions.seed},
+                                      {"device", marks.conditions.on_gpu ? "gpu" : "emulator"},
+                                      {"isolation", marks.isolation()},
+                                      {"notices", marks.remarks}});
+  out << head.substr(0, head.rfind("\n}")) << ",\n  \"students\": [";
+  for (const StudentMark& student : marks.students) {
+    out << (&student == marks.students.data() ? "" : ",")
+        << replace_all("\n" + trim(json_text(student_json(student, journal))), "\n", "\n    ");
+  }
+  out << "\n  ]\n}\n";
+}
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,221 @@
+#include "classroom/rubric.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+
+#include "classroom/words.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+#include "judge/targets.h"
+
+namespace pmpp::classroom {
+namespace {
+
+constexpr std::uintmax_t MAX_RUBRIC_BYTES = 1 << 20;
+/// toml++ follows each part of a dotted key by recursion.
+constexpr int MAX_DOTS_IN_A_LINE = 500;
+constexpr double MAX_FIGURE = 1e6;
+
+std::string place_of(const toml::source_region& source) {
+  return fmt::format("{}:{}", source.path ? *source.path : "", source.begin.line);
+}
+
+[[noreturn]] void reject(const toml::node& node, const std::string& message) {
+  throw SetupError(place_of(node.source()) + ": " + message);
+}
+
+double figure_of(const toml::node& node, std::string_view key, double most = MAX_FIGURE) {
+  const double value = node.is_number() ? node.value_or(-1.0) : -1;
+  if (!(value >= 0 && value <= most))
+    reject(node, fmt::format("{} must be a number from 0 to {}, such as 0.5, with no quotes", key, most));
+  return value;
+}
+
+std::string text_of(const toml::node& node, std::string_view key) {
+  if (!node.is_string()) reject(node, fmt::format("{} must be text in quotes", key));
+  return node.as_string()->get();
+}
+
+/// Reads the keys of one table, and then rejects any that nobody asked for.
+class Keys {
+ public:
+  Keys(const toml::node& node, std::string_view name) : table_(node.as_table()) {
+    if (table_ == nullptr) reject(node, fmt::format("{} must be a table", name));
+  }
+
+  const toml::node* find(const char* key) {
+    known_.insert(key);
+    return table_->get(key);
+  }
+  template <class Number>
+  void number(const char* key, Number& value, double most = MAX_FIGURE) {
+    if (const toml::node* node = find(key)) value = figure_of(*node, key, most);
+  }
+  void text(const char* key, std::string& value) {
+    if (const toml::node* node = find(key)) value = text_of(*node, key);
+  }
+  void time(const char* key, std::optional<Time>& value) {
+    const toml::node* node = find(key);
+    if (node == nullptr) return;
+    const std::optional<toml::date_time> when = node->value_exact<toml::date_time>();
+    if (!when || when->offset) {
+      reject(*node, fmt::format("{} must be a date and time as the platform shows it, with no quotes and no time "
+                                "zone, such as 2026-03-01T23:59:00",
+                                key));
+    }
+    value = time_at(when->date.year, when->date.month, when->date.day, when->time.hour, when->time.minute,
+                    when->time.second);
+  }
+  /// The entries of an inner table, which may be absent.
+  const toml::table& entries(const char* key) {
+    static const toml::table NONE;
+    const toml::node* node = find(key);
+    return node != nullptr ? *Keys(*node, key).table_ : NONE;
+  }
+  void finish() const {
+    std::string list;
+    for (const std::string& key : known_) list += (list.empty() ? "" : ", ") + key;
+    for (const auto& [key, node] : *table_) {
+      if (!known_.contains(std::string(key.str())))
+        reject(node, fmt::format("there is no setting called {} here. These are known: {}", key.str(), list));
+    }
+  }
+
+ private:
+  const toml::table* table_;
+  std::set<std::string> known_;
+};
+
+std::string exercise_at(const toml::node& node, std::string_view name, const Catalog& catalog) {
+  try {
+    return exercise_named(catalog, std::string(name)).name;
+  } catch (const SetupError& unknown) {
+    reject(node, unknown.what());
+  }
+}
+
+void read_points(Keys& keys, Scheme& scheme) {
+  keys.number("correctness", scheme.correctness);
+  keys.number("goals", scheme.goals);
+  keys.number("partial_credit", scheme.partial_credit, 1);
+  if (const toml::node* speed = keys.find("speed"); speed != nullptr && figure_of(*speed, "speed") > 0)
+    reject(*speed, "this version gives no points for speed. Give them for goals, which need no GPU");
+  if (scheme.correctness + scheme.goals == 0) {
+    reject(*keys.find(keys.find("correctness") != nullptr ? "correctness" : "goals"), "there are no points to earn");
+  }
+  if (const toml::node* node = keys.find("libraries")) {
+    if (!node->is_boolean()) reject(*node, "libraries must be true or false");
+    scheme.libraries = node->as_boolean()->get();
+  }
+}
+
+void add_scheme(Rubric& rubric, const std::string& exercise, const toml::node& node) {
+  if (std::ranges::count(rubric.exercises, exercise, &Scheme::exercise) > 0)
+    reject(node, exercise + " is listed twice");
+  rubric.add(exercise);
+  Scheme& scheme = rubric.exercises.back();
+  if (node.is_table()) {
+    Keys keys(node, exercise);
+    keys.number("weight", scheme.weight);
+    read_points(keys, scheme);
+    keys.finish();
+  } else if (!node.is_string() || folded(node.as_string()->get()) != exercise) {
+    scheme.weight = figure_of(node, "the weight of " + exercise);
+  }
+}
+
+void read_exercises(Keys& keys, Rubric& rubric, const Catalog& catalog) {
+  const toml::node* node = keys.find("exercises");
+  if (node == nullptr) return;
+  if (const toml::array* names = node->as_array()) {
+    for (const toml::node& name : *names)
+      add_scheme(rubric, exercise_at(name, text_of(name, "each exercise"), catalog), name);
+  } else {
+    for (const auto& [name, entry] : keys.entries("exercises"))
+      add_scheme(rubric, exercise_at(entry, name, catalog), entry);
+  }
+  if (std::ranges::none_of(rubric.exercises, [](const Scheme& one) { return one.weight > 0; }))
+    reject(*node, "at least one exercise needs a weight above 0");
+  std::ranges::sort(rubric.exercises, {}, [&](const Scheme& one) { return catalog.find(one.exercise); });
+}
+
+LatePolicy read_late(const toml::node& node) {
+  Keys keys(node, "late");
+  LatePolicy late{.place = place_of(node.source())};
+  keys.number("penalty", late.penalty, 1);
+  keys.number("limit", late.limit, 1);
+  keys.number("grace_minutes", late.grace_minutes);
+  keys.time("due", late.due);
+  keys.finish();
+  if (keys.find("penalty") == nullptr) reject(node, "[late] needs a penalty, such as penalty = 0.1");
+  return late;
+}
+
+StudentRule read_student(std::string_view student, const toml::node& node, const Rubric& rubric,
+                         const Catalog& catalog) {
+  Keys keys(node, "a student's entry");
+  StudentRule rule{std::string(student), place_of(node.source())};
+  keys.number("extension_days", rule.extension_days);
+  keys.time("handed_in", rule.handed_in);
+  keys.number("mark", rule.mark);
+  keys.text("note", rule.note);
+  const auto assigned = [&](const toml::node& entry, std::string_view name) {
+    std::string exercise = exercise_at(entry, name, catalog);
+    if (!rubric.exercises.empty() && std::ranges::count(rubric.exercises, exercise, &Scheme::exercise) == 0)
+      reject(entry, exercise + " is not one of this rubric's exercises");
+    return exercise;
+  };
+  for (const auto& [name, entry] : keys.entries("shares"))
+    rule.shares[assigned(entry, name)] = figure_of(entry, name, 1);
+  for (const auto& [name, entry] : keys.entries("files")) rule.files[assigned(entry, name)] = text_of(entry, name);
+  keys.finish();
+  return rule;
+}
+
+toml::table parse_toml(const std::string& text, const std::string& name) {
+  const std::vector<std::string> lines = split(text, '\n');
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (std::ranges::count(lines[i], '.') > MAX_DOTS_IN_A_LINE)
+      throw SetupError(fmt::format("{}:{}: a line may hold {} dots at most", name, i + 1, MAX_DOTS_IN_A_LINE));
+  }
+  try {
+    return toml::parse(text, name);
+  } catch (const toml::parse_error& error) {
+    const std::size_t number = error.source().begin.line;
+    const std::string line = number >= 1 && number <= lines.size() ? lines[number - 1].substr(0, 200) : "";
+    const bool has_decimal_comma = contains(line, ",") && number_in(line.substr(line.find('=') + 1));
+    throw SetupError(fmt::format("{}:{}: {}\n  {}{}", name, number, error.description(), line,
+                                 has_decimal_comma     ? "\nWrite decimals with a point, as in 0.5."
+                                 : contains(line, "“") ? "\nUse straight quotes."
+                                                       : ""));
+  }
+}
+
+}  // namespace
+
+Rubric parse_rubric(const std::string& text, const std::string& name, const Catalog& catalog) {
+  const toml::table table = parse_toml(text, name);
+  Keys keys(table, name);
+  if (const toml::node* format = keys.find("format"); format != nullptr && format->value<int>() != RUBRIC_FORMAT)
+    reject(*format, fmt::format("this version of pmpp reads rubrics of format {}", RUBRIC_FORMAT));
+  Rubric rubric;
+  keys.text("title", rubric.title);
+  keys.number("total", rubric.total);
+  if (rubric.total == 0) reject(*keys.find("total"), "total must be above 0");
+  read_points(keys, rubric.usual);
+  read_exercises(keys, rubric, catalog);
+  if (const toml::node* late = keys.find("late")) rubric.late = read_late(*late);
+  for (const auto& [student, node] : keys.entries("students"))
+    rubric.students.push_back(read_student(student, node, rubric, catalog));
+  keys.finish();
+  return rubric;
+}
+
+Rubric read_rubric(const fs::path& file, const Catalog& catalog) {
+  return file.empty() ? Rubric() : parse_rubric(decode_text(read_file(file, MAX_RUBRIC_BYTES)), file, catalog);
+}
+
+}  // namespace pmpp::classroom

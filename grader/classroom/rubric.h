@@ -1,0 +1,66 @@
+/// @file
+/// How an instructor wants results turned into marks. docs/rubric.md describes the file.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "classroom/times.h"
+#include "exercises/support/catalog.h"
+#include "judge/system/files.h"
+
+namespace pmpp::classroom {
+
+inline constexpr int RUBRIC_FORMAT = 1;
+inline constexpr double USUAL_TOTAL = 100;
+
+/// How one exercise is marked. Its points count only in proportion to one another.
+struct Scheme {
+  std::string exercise{};
+  double weight = 1;
+  double correctness = 100;
+  double goals = 0;
+  /// The share of the points for correctness that a failing file earns, times its share of passed cases.
+  double partial_credit = 0;
+  /// Unless set, a library's kernels cost only the goal "own kernels".
+  std::optional<bool> libraries{};
+};
+
+struct LatePolicy {
+  double penalty = 0;  ///< the share of the mark that each day costs, once it has begun
+  double limit = 1;
+  double grace_minutes = 0;
+  std::optional<Time> due{};
+  std::string place{};  ///< its file and line
+};
+
+/// What holds for one student only.
+struct StudentRule {
+  std::string student{};  ///< an id or a name
+  std::string place{};
+  double extension_days = 0;
+  std::optional<Time> handed_in{};
+  std::optional<double> mark{};
+  std::map<std::string, double> shares{};      ///< by exercise, in place of what its file earns
+  std::map<std::string, std::string> files{};  ///< by exercise
+  std::string note{};
+};
+
+struct Rubric {
+  std::string title = "CUDA exercises";
+  std::optional<double> total{};
+  Scheme usual{};
+  std::vector<Scheme> exercises{};  ///< in the order of the book
+  std::optional<LatePolicy> late{};
+  std::vector<StudentRule> students{};
+
+  /// Adds an exercise, marked in the usual way.
+  void add(const std::string& exercise) { exercises.emplace_back(usual).exercise = exercise; }
+};
+
+/// A mistake throws a SetupError that starts with `name` and its line.
+Rubric parse_rubric(const std::string& text, const std::string& name, const Catalog& catalog);
+/// An empty path gives the rubric with every default.
+Rubric read_rubric(const fs::path& file, const Catalog& catalog);
+
+}  // namespace pmpp::classroom

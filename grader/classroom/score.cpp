@@ -1,0 +1,51 @@
+#include "classroom/score.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "judge/goals.h"
+
+namespace pmpp::classroom {
+namespace {
+
+Score score_failure(const Record& record, const Scheme& scheme) {
+  // Code that does the work on the CPU passes every case, and is no part of an answer.
+  const double credit = record.kind == name_of(Kind::NoKernel) ? 0 : scheme.partial_credit * record.share_of_cases;
+  const std::string partly = fmt::format(", after {:.0f} % of the cases", 100 * record.share_of_cases);
+  return {credit * scheme.correctness / (scheme.correctness + scheme.goals),
+          fmt::format("fails ({}){}", record.kind, credit > 0 ? partly : "")};
+}
+
+Score score_pass(const Record& record, const Scheme& scheme) {
+  int goals = 0;
+  int met = 0;
+  for (const auto& [name, is_met] : record.goals) {
+    if (scheme.goals == 0 || (scheme.libraries == true && name == name_of(Measure::OwnKernels))) continue;
+    if (!is_met) return {std::nullopt, "passes, but its goals could not be measured"};
+    ++goals;
+    met += *is_met ? 1 : 0;
+  }
+  if (goals == 0) return {1, "passes"};
+  return {(scheme.correctness + scheme.goals * met / goals) / (scheme.correctness + scheme.goals),
+          fmt::format("passes, and meets {} of {} goals", met, goals)};
+}
+
+}  // namespace
+
+Score score_record(const Record& record, const Scheme& scheme) {
+  if (record.verdict == Verdict::Unsupported) return {std::nullopt, "unsupported: " + record.message};
+  if (record.uses_library && scheme.libraries == false)
+    return {0, "uses a library's kernels, which is not allowed here"};
+  return record.verdict == Verdict::Pass ? score_pass(record, scheme) : score_failure(record, scheme);
+}
+
+int days_late(const Student& student, const StudentRule& rule, const LatePolicy& late) {
+  constexpr double DAY = 24 * 60 * 60;
+  const std::optional<Time> handed_in = rule.handed_in ? rule.handed_in : student.handed_in;
+  if (!handed_in || !late.due) return student.flagged_late && rule.extension_days == 0 ? 1 : 0;
+  const double over = Seconds(*handed_in - *late.due).count() - rule.extension_days * DAY - late.grace_minutes * 60;
+  return over > 0 ? static_cast<int>(std::ceil(over / DAY)) : 0;
+}
+
+}  // namespace pmpp::classroom

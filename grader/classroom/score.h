@@ -1,0 +1,21 @@
+/// @file
+/// The arithmetic of a rubric.
+#pragma once
+
+#include "classroom/intake/platforms.h"
+#include "classroom/rubric.h"
+#include "classroom/work/journal.h"
+
+namespace pmpp::classroom {
+
+struct Score {
+  std::optional<double> share;  ///< of the exercise, from 0 to 1. Absent if a person must decide.
+  std::string reason;           ///< in words that a student can read
+};
+
+Score score_record(const Record& record, const Scheme& scheme);
+
+/// The days that have begun since the deadline. A platform's flag, which gives no time, counts as one.
+int days_late(const Student& student, const StudentRule& rule, const LatePolicy& late);
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,103 @@
+#include "classroom/work/examine.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "classroom/work/fingerprint.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+#include "judge/targets.h"
+#include "report/html/page.h"
+#include "report/json.h"
+#include "report/text.h"
+
+namespace pmpp::classroom {
+namespace {
+
+void lay_out_texts(const Task& task, const fs::path& folder, const Isolation& isolation) {
+  const mode_t mask = umask(022);
+  for (const auto& [path, text] : task.texts) {
+    fs::create_directories((folder / path).parent_path());
+    write_file(folder / path, text);
+  }
+  umask(mask);
+  if (isolation.as_nobody) fs::permissions(folder, fs::perms::others_exec, fs::perm_options::add);
+}
+
+/// A scheduler that cancels a job, or a kernel that is short of memory, may end the submission or its compiler before
+/// this process hears of it.
+bool may_have_been_killed(const Result& result) {
+  if (result.verdict != Verdict::Fail) return false;
+  const Finding& cause = result.findings.front();
+  const bool is_unexplained = cause.kind == Kind::CompileError && cause.advice.empty();
+  return cause.locations.empty() && (cause.kind == Kind::Crash || is_unexplained);
+}
+
+void summarise(const Result& result, const NamedExercise& exercise, Record& record) {
+  record.verdict = result.verdict;
+  const auto decides = [&](const Finding& one) {
+    return result.verdict == Verdict::Fail ? one.fails() : one.kind == Kind::Unsupported;
+  };
+  if (const auto cause = std::ranges::find_if(result.findings, decides); cause != result.findings.end()) {
+    record.kind = name_of(cause->kind);
+    record.message = cause->message;
+  }
+  for (const GoalResult& goal : result.goals) record.goals[goal.name] = goal.met;
+  const auto passed = std::ranges::count_if(
+      result.cases, [](const CaseResult& one) { return !one.on_gpu && one.status == CaseStatus::Passed; });
+  record.share_of_cases =
+      static_cast<double>(passed) / static_cast<double>(exercise.cases.required.size() + exercise.cases.large.size());
+  record.uses_library |= result.profile.library_launches > 0;
+}
+
+std::string replay_command(const Task& task) {
+  const std::string name = fs::path(task.file).filename();
+  return fmt::format("pmpp check {}{}", shell_word(name.starts_with('-') ? "./" + name : name),
+                     name == task.exercise + ".cu" ? "" : " --exercise " + task.exercise);
+}
+
+}  // namespace
+
+void examine(const Journal& journal, const std::string& name, const Catalog& catalog, const Isolation& isolation) {
+  const Task task = journal.task(name);
+  const NamedExercise& exercise = exercise_named(catalog, task.exercise);
+  const TemporaryFolder own;
+  lay_out_texts(task, own.path(), isolation);
+  fs::current_path(own.path());
+
+  Record record{.isolation = std::string(isolation.name)};
+  std::once_flag first_run;
+  const Confine confine = confinement(isolation, own.path());
+  const auto look_and_confine = [&](Command& command) {
+    // The binary is read on its way to its first run, which saves compiling it again.
+    if (is_runner(command)) {
+      std::call_once(first_run, [&] {
+        const std::string binary = read_file(command.arguments.at(2));
+        record.fingerprint = fingerprint_of(binary);
+        record.uses_library = calls_a_library(binary);
+      });
+    }
+    confine(command);
+  };
+  const CheckOptions options{.device = journal.conditions().on_gpu ? DeviceChoice::Gpu : DeviceChoice::Emulator,
+                             .seed = journal.conditions().seed,
+                             .confine = look_and_confine};
+  const SourceFile source{task.file, task.texts.at(task.file)};
+  Result result = check(source, exercise, options);
+  if (may_have_been_killed(result)) result = check(source, exercise, options);
+  throw_if_interrupted();
+  if (result.verdict == Verdict::Fail && is_sandbox_failure(result.printed)) throw SetupError(trim(result.printed));
+
+  // The judge reads each included header again, outside the sandbox, where a path through /proc is another file.
+  std::erase_if(result.sources, [&](const auto& text) { return !task.texts.contains(text.first); });
+  summarise(result, exercise, record);
+  const std::string replay = replay_command(task);
+  journal.finish(name, task, record,
+                 {result_text(result, replay), result_section(result, replay), json_text(to_json(result))});
+}
+
+}  // namespace pmpp::classroom

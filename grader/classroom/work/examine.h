@@ -1,0 +1,13 @@
+/// @file
+/// Checks one task, in isolation.
+#pragma once
+
+#include "classroom/isolation/isolation.h"
+#include "classroom/work/journal.h"
+
+namespace pmpp::classroom {
+
+/// Writes its record to the journal, or throws. It changes the current folder, so it needs a process of its own.
+void examine(const Journal& journal, const std::string& name, const Catalog& catalog, const Isolation& isolation);
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,25 @@
+#include <fmt/core.h>
+
+#include "cli/classroom/commands.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "judge/installation.h"
+#include "judge/system/text.h"
+
+namespace pmpp::cli {
+
+int bundle_command(classroom::BundleOptions options) {
+  const bool is_gradescope = options.platform == classroom::Autograder::Gradescope;
+  if (options.out.empty()) options.out = is_gradescope ? "autograder.zip" : "prairielearn";
+  write_bundle(options, load_catalog());
+  const std::string out = shell_word(options.out);
+  print(printable(
+      is_gradescope
+          ? fmt::format("Wrote {}. Upload it under Configure Autograder, with the Ubuntu 22.04 base image.\n", out)
+          : fmt::format("Wrote {0}. Publish its image, and copy {0}/question into your course's questions:\n"
+                        "  docker build -t {1} {0}/image && docker push {1}\n",
+                        out, shell_word(options.image))));
+  return PASSED;
+}
+
+}  // namespace pmpp::cli

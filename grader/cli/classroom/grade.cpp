@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "classroom/output/outputs.h"
+#include "classroom/words.h"
+#include "cli/classroom/commands.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "judge/installation.h"
+#include "judge/system/text.h"
+
+namespace pmpp::cli {
+namespace {
+
+using classroom::count_of;
+
+constexpr long MEMORY_FOR_A_JOB = 1L << 30;
+constexpr int JOBS_ON_ONE_GPU = 4;
+constexpr int MAX_NOTICES_SHOWN = 20;
+
+int usual_jobs(bool on_gpu) {
+  const long fitting = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / MEMORY_FOR_A_JOB;
+  return static_cast<int>(
+      std::clamp<long>(fitting, 1, on_gpu ? std::min(core_count(), JOBS_ON_ONE_GPU) : core_count()));
+}
+
+/// A status line on a terminal, and in a log one line for each tenth.
+class ClassProgress {
+ public:
+  void operator()(std::size_t done, std::size_t total) {
+    if (!at_start_) at_start_ = done;
+    const Seconds spent = std::chrono::steady_clock::now() - started_;
+    std::string text = fmt::format("{} of {} checked", done, count_of(total, "file"));
+    if (done > *at_start_ && done < total) {
+      const double minutes =
+          spent.count() / 60 * static_cast<double>(total - done) / static_cast<double>(done - *at_start_);
+      text += fmt::format(", about {} left", count_of(static_cast<std::size_t>(minutes) + 1, "minute"));
+    }
+    const std::size_t tenth = 10 * done / std::max<std::size_t>(total, 1);
+    if (isatty(STDERR_FILENO) != 0) return status_.show(done < total ? text : "writing the reports");
+    if (std::exchange(tenth_, tenth) != tenth) print(text + "\n", stderr);
+  }
+
+ private:
+  StatusLine status_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::optional<std::size_t> at_start_;
+  std::optional<std::size_t> tenth_;
+};
+
+std::string one_line(const std::string& text) { return replace_all(printable(text), "\n", " "); }
+
+void print_summary(const classroom::ClassMarks& marks, const fs::path& out) {
+  const Palette palette = palette_for(stdout);
+  const std::string marked = fmt::format("{} of {} marked", marks.students.size() - marks.unmarked(),
+                                         count_of(marks.students.size(), "student"));
+  print(fmt::format("{}  {}\n", palette.bold(one_line(marks.title)),
+                    marks.unmarked() == 0 ? palette.good(marked) : palette.doubtful(marked)));
+  std::size_t unshown = 0;
+  int shown = 0;
+  for (const classroom::StudentMark& student : marks.students) {
+    for (const classroom::Notice& notice : notices_of(student)) {
+      if (notice.topic != classroom::Notice::Topic::Unmarked || ++shown > MAX_NOTICES_SHOWN) {
+        ++unshown;
+      } else {
+        print(fmt::format("  {} {}  {}\n", palette.doubtful("no mark"), one_line(student.name), one_line(notice.text)));
+      }
+    }
+  }
+  for (const std::string& remark : marks.remarks) print("  " + one_line(remark) + "\n");
+  print(fmt::format("\nseed       {}\nisolation  {}\nupload     {}\nread       {}{}\n", marks.conditions.seed,
+                    marks.isolation(), one_line(out / "gradebook.csv"), one_line(out / "index.html"),
+                    unshown > 0 ? ", with " + count_of(unshown, "other thing") + " to look at" : ""));
+}
+
+classroom::ClassMarks grade_with_progress(classroom::GradeOptions options) {
+  ClassProgress progress;
+  options.progress = std::ref(progress);
+  return grade_class(options, load_catalog());
+}
+
+}  // namespace
+
+int grade_command(GradeArguments arguments) {
+  using namespace classroom;
+  const Executor locally = [&](const Journal& journal, const TaskNames& names, const TasksEnded& ended) {
+    local_executor(arguments.jobs.value_or(usual_jobs(journal.conditions().on_gpu)), arguments.isolation)(journal,
+                                                                                                          names, ended);
+  };
+  arguments.options.executor =
+      arguments.slurm ? slurm_executor({arguments.isolation, arguments.jobs, arguments.sbatch_options}) : locally;
+  const ClassMarks marks = grade_with_progress(arguments.options);
+  print_summary(marks, arguments.options.out);
+  return marks.unmarked() == 0 ? PASSED : UNSUPPORTED;
+}
+
+}  // namespace pmpp::cli

@@ -1,0 +1,134 @@
+#include "classroom/isolation/isolation.h"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+
+#include "classroom/isolation/view.h"
+#include "judge/compile/build.h"
+#include "judge/schedule.h"
+#include "tests/classroom/support/course.h"
+
+namespace pmpp::test {
+namespace {
+
+using classroom::Isolation;
+
+bool isolation_works(const std::string& wish) {
+  return setup_error_of([&] { classroom::find_isolation(wish); }) == "nothing was thrown";
+}
+
+/// A private file, a loopback listener, and a submission that tries them.
+class Doors {
+ public:
+  explicit Doors(const Confine& confine) {
+    // Anyone may use these, so that it is the sandbox that keeps a submission out, and not their owner.
+    write_file(private_file(), "const int answer = 42;\n");
+    fs::permissions(folder_.path(), fs::perms::all);
+    fs::permissions(private_file(), fs::perms::others_read, fs::perm_options::add);
+    sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+    socklen_t length = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    REQUIRE(bind(listener_.get(), generic, length) + listen(listener_.get(), 1) +
+                getsockname(listener_.get(), generic, &length) ==
+            0);
+    built_ = build({.sources = {read_source(test_file("classroom/tries_the_limits.cu"))},
+                    .parameters = exercise("vectoradd").parameters,
+                    .definitions = {fmt::format("PRIVATE_FILE=\"{}\"", private_file().string()),
+                                    fmt::format("OUTSIDE_FILE=\"{}/new\"", folder_.path().string()),
+                                    fmt::format("PORT={}", ntohs(address.sin_port))},
+                    .confine = confine});
+    REQUIRE_MESSAGE(!built_->failure, built_->failure.value_or(Finding()).message);
+  }
+
+  fs::path private_file() const { return folder_.path() / "answer.h"; }
+  bool was_called() const { return Descriptor(accept(listener_.get(), nullptr, nullptr)).get() >= 0; }
+
+  Outcome run(const std::string& name) const {
+    setenv("PMPP_TEST_PRIVATE", "1", 1);
+    SourceMap sources(*built_);
+    return emulate_cases({*built_, sources}, {exercise("vectoradd"), SEED}, {name}).back();
+  }
+
+  /// Whether the compiler gets the private file by `#include`, and the assembler by `.incbin`.
+  std::pair<bool, bool> compiler_reads() const {
+    const auto compiles = [&](const std::string& text) {
+      write_file(built_->folder.path() / "reads.cpp", text);
+      std::vector<std::string> arguments = Build::nvcc();
+      arguments.insert(arguments.end(), {"-c", "reads.cpp"});
+      return built_->run(arguments).status == 0;
+    };
+    REQUIRE(compiles("int nothing;"));
+    return {compiles(fmt::format("#include \"{}\"\n", private_file().string())),
+            compiles(fmt::format(R"(asm(".incbin \"{}\"");)", private_file().string()))};
+  }
+
+ private:
+  TemporaryFolder folder_;
+  Descriptor listener_{socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)};
+  std::unique_ptr<Build> built_;
+};
+
+void check_promises(const Isolation& isolation) {
+  const Doors doors(confinement(isolation, {}, {.memory_bytes = 64 << 20, .disk_bytes = 8 << 20, .threads = 16}));
+  CHECK(doors.run("n=1").printed ==
+        "read: no\nchmod: no\nwrite: no\nconnect: no\nvariable: no\nsignal: no\nfork: no\nscratch: yes\nthread: yes\n");
+  CHECK_FALSE(doors.was_called());
+  CHECK(doors.compiler_reads() == std::pair(false, false));
+  CHECK(contains(doors.run("n=7").printed, "more than 64 MiB of memory"));
+  CHECK(contains(doors.run("n=33").printed, "more than 16 host threads"));
+  CHECK(doors.run("n=1025").printed.size() < 5000);
+  const Finding endless = doors.run("n=16384").findings.at(0);
+  CHECK(endless.message == "host code was still running after 5 seconds");
+  CHECK(endless.locations.size() == 1);
+  CHECK(contains(doors.run("n=257").printed, "more than 8 MiB of files"));
+}
+
+TEST_CASE("classroom: with no isolation, the test's submission gets through every door") {
+  const Doors doors({});
+  CHECK_FALSE(contains(doors.run("n=1").printed, ": no"));
+  CHECK(doors.was_called());
+  CHECK(doors.compiler_reads() == std::pair(true, true));
+}
+
+TEST_CASE("classroom: bubblewrap keeps each promise" * doctest::skip(!isolation_works("bubblewrap"))) {
+  check_promises(classroom::find_isolation("bubblewrap"));
+}
+
+TEST_CASE("classroom: Landlock keeps each promise" * doctest::skip(!isolation_works("landlock"))) {
+  check_promises(classroom::find_isolation("landlock"));
+}
+
+TEST_CASE("classroom: a right file passes on a GPU in isolation" * doctest::skip(!has_gpu())) {
+  CheckOptions options{.device = DeviceChoice::Gpu, .seed = SEED, .only_case = "n=1025"};
+  options.confine = confinement(classroom::find_isolation("optional"));
+  const Result result = grade_text("vectoradd", right_vectoradd(), options);
+  INFO(report_of(result));
+  CHECK(result.verdict == Verdict::Pass);
+  CHECK_FALSE(result.gpu.empty());
+}
+
+TEST_CASE("classroom: neither the solutions nor the exercises lie in a submission's sight") {
+  CHECK_NOTHROW(classroom::require_hidden(solution_file(exercise("vectoradd")), "solutions"));
+  CHECK_NOTHROW(classroom::require_hidden(library_folder() / "exercises", "exercises"));
+  CHECK(contains(setup_error_of([] { classroom::require_hidden("/usr/include/marks", "marks"); }), "could read marks"));
+}
+
+TEST_CASE("classroom: grade refuses to run where its isolation does not work, or would show the class") {
+  const Course course(FileTree{{"a/vectoradd.cu", "x"}});
+  write_tree(course.folder.path(), {{"bin/bwrap", "#!/bin/sh\necho 'bwrap: no permission' >&2\nexit 1\n"}});
+  fs::permissions(course.folder.path() / "bin/bwrap", fs::perms::owner_all);
+  const auto refusal = [&](const char* isolation, const std::string& variable, const std::string& value) {
+    const Finished finished =
+        run_pmpp({"grade", course.options.files.submissions, "--out", course.options.out, "--isolation", isolation},
+                 {.variables = {{variable, value}}});
+    CHECK(WEXITSTATUS(finished.status) == 2);
+    return finished.output;
+  };
+  CHECK(contains(refusal("bubblewrap", "PATH", course.folder.path().string() + "/bin:" + environment("PATH")),
+                 "bwrap: no permission"));
+  CHECK(
+      contains(refusal("optional", "PMPP_SANDBOX_PATHS", course.folder.path()), "submissions could read one another"));
+}
+
+}  // namespace
+}  // namespace pmpp::test

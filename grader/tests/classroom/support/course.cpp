@@ -1,0 +1,117 @@
+#include "tests/classroom/support/course.h"
+
+#include "classroom/libarchive.h"
+#include "classroom/words.h"
+
+namespace pmpp::test {
+namespace {
+
+std::string archive_bytes(const FileTree& files, int (*set_format)(archive*)) {
+  const TemporaryFolder scratch;
+  const classroom::ArchiveHandle writer(PMPP_ARCHIVE(archive_write_new)());
+  set_format(writer.get());
+  PMPP_ARCHIVE(archive_write_open_filename)(writer.get(), (scratch.path() / "archive").c_str());
+  for (const auto& [path, contents] : files) {
+    archive_entry* entry = PMPP_ARCHIVE(archive_entry_new)();
+    PMPP_ARCHIVE(archive_entry_set_pathname)(entry, path.c_str());
+    PMPP_ARCHIVE(archive_entry_set_mode)(entry, (path.ends_with('/') ? AE_IFDIR : AE_IFREG) | 0644);
+    PMPP_ARCHIVE(archive_entry_set_size)(entry, std::ssize(contents));
+    PMPP_ARCHIVE(archive_write_header)(writer.get(), entry);
+    PMPP_ARCHIVE(archive_write_data)(writer.get(), contents.data(), contents.size());
+    PMPP_ARCHIVE(archive_entry_free)(entry);
+  }
+  PMPP_ARCHIVE(archive_write_close)(writer.get());
+  return read_file(scratch.path() / "archive");
+}
+
+}  // namespace
+
+void write_tree(const fs::path& folder, const FileTree& files) {
+  for (const auto& [path, contents] : files) {
+    fs::create_directories((folder / path).parent_path());
+    if (!path.ends_with('/')) write_file(folder / path, contents);
+  }
+}
+
+std::string zip_bytes(const FileTree& files) {
+  return archive_bytes(files, PMPP_ARCHIVE(archive_write_set_format_zip));
+}
+std::string tar_bytes(const FileTree& files) {
+  return archive_bytes(files, PMPP_ARCHIVE(archive_write_set_format_pax));
+}
+
+std::string utf16_bytes(const std::string& utf8, bool big_endian) {
+  std::string bytes = big_endian ? "\xfe\xff" : "\xff\xfe";
+  for (std::size_t i = 0; i < utf8.size(); ++i) {
+    int code = static_cast<unsigned char>(utf8[i]);
+    if (code >= 0x80) code = (code & 0x1f) << 6 | (utf8[++i] & 0x3f);
+    bytes += {static_cast<char>(big_endian ? code >> 8 : code), static_cast<char>(big_endian ? code : code >> 8)};
+  }
+  return bytes;
+}
+
+std::string setup_error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const SetupError& error) {
+    return error.what();
+  }
+  return "nothing was thrown";
+}
+
+void judge_by_words(const classroom::Journal& journal, const classroom::TaskNames& names,
+                    const classroom::TasksEnded& ended) {
+  std::size_t count = 0;
+  for (const std::string& name : names) {
+    const classroom::Task task = journal.task(name);
+    const std::string& text = task.texts.at(task.file);
+    classroom::Record record{.uses_library = contains(text, "LIBRARY"), .isolation = "bubblewrap"};
+    if (contains(text, "RACE")) {
+      record = {Verdict::Fail, "race", text, {}, 0.25, false, "", "bubblewrap"};
+    } else if (contains(text, "UNSUPPORTED")) {
+      record = {Verdict::Unsupported, "unsupported", "textures", {}, 0, false, "", "bubblewrap"};
+    } else {
+      record.goals = {{"coalesced", !contains(text, "SLOW")}, {"own kernels", !record.uses_library}};
+    }
+    contains(text, "BREAKS_THE_GRADER") ? journal.note_failure(name, "the disk is full")
+                                        : journal.finish(name, task, record, {text});
+    ended(++count);
+  }
+}
+
+Course::Course(const FileTree& files) : options{{folder.path() / "download.zip"}, folder.path() / "marks"} {
+  write_file(options.files.submissions, zip_bytes(files));
+  options.executor = [this](const classroom::Journal& journal, const classroom::TaskNames& names, const auto& ended) {
+    checked = names;
+    judge_by_words(journal, names, ended);
+  };
+}
+
+void Course::set_rubric(const std::string& text) {
+  write_file(options.files.rubric = folder.path() / "rubric.toml", text);
+}
+void Course::set_gradebook(const std::string& bytes) {
+  write_file(options.files.gradebook = folder.path() / "export.csv", bytes);
+}
+
+std::string Course::grade() {
+  checked.clear();
+  std::map<std::string, std::string> marks;
+  for (const classroom::StudentMark& student : classroom::grade_class(options, catalog()).students)
+    marks[student.id] = student.mark ? classroom::mark_text(*student.mark) : "";
+  std::string text;
+  for (const auto& [id, mark] : marks) text.append(id).append("=").append(mark).append(" ");
+  return trim(text);
+}
+
+std::string right_vectoradd() {
+  return R"(#include <cuda_fp16.h>
+__global__ void add(const half* a, const half* b, half* c, int n) {
+  const int i = n - 1 - static_cast<int>(blockIdx.x * 128 + threadIdx.x);
+  if (i >= 0) c[i] = a[i] + b[i];
+}
+extern "C" void solve(const half* a, const half* b, half* c, int n) { add<<<(n + 127) / 128, 128>>>(a, b, c, n); }
+)";
+}
+
+}  // namespace pmpp::test

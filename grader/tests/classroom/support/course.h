@@ -1,0 +1,47 @@
+/// @file
+/// A made-up course in a temporary folder.
+#pragma once
+
+#include "classroom/grade.h"
+#include "judge/system/errors.h"
+#include "tests/support/harness.h"
+
+namespace pmpp::test {
+
+/// Contents, by path.
+using FileTree = std::map<std::string, std::string>;
+
+void write_tree(const fs::path& folder, const FileTree& files);
+/// The bytes of a zip or a tar. Names are stored just as they are given, whatever they hold.
+std::string zip_bytes(const FileTree& files);
+std::string tar_bytes(const FileTree& files);
+/// `utf8` must lie below U+0800.
+std::string utf16_bytes(const std::string& utf8, bool big_endian = false);
+
+/// The message of the SetupError that this throws, or "nothing was thrown".
+std::string setup_error_of(const std::function<void()>& action);
+
+/// Stands in for the judge: a file passes and meets its goals, unless it holds one of the words RACE, SLOW, LIBRARY,
+/// UNSUPPORTED or BREAKS_THE_GRADER. Its report is its own text.
+void judge_by_words(const classroom::Journal& journal, const classroom::TaskNames& names,
+                    const classroom::TasksEnded& ended);
+
+struct Course {
+  /// The submissions are a zip of these.
+  explicit Course(const FileTree& files);
+
+  TemporaryFolder folder;
+  classroom::GradeOptions options;
+  classroom::TaskNames checked;  ///< by the last `grade`
+
+  void set_rubric(const std::string& text);
+  void set_gradebook(const std::string& bytes);
+  /// With `judge_by_words`. Gives each id with its mark, as in "17=50 18=".
+  std::string grade();
+  std::string output(const std::string& name) const { return read_file(options.out / name); }
+};
+
+/// A right answer to vectoradd, whose kernels are no published solution's.
+std::string right_vectoradd();
+
+}  // namespace pmpp::test

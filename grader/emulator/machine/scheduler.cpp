@@ -59,7 +59,9 @@ class Scheduler {
       if (free_seats_.empty()) free_seats_.push_back(make_seat(launch_, static_cast<u32>(waiting_.size())));
       Resident resident{.block = std::move(free_seats_.back())};
       free_seats_.pop_back();
-      start_block(*resident.block, static_cast<u32>(next_block_++));
+      const bool backwards = machine_.runs_backwards && launch_.grid.count() <= seats;
+      start_block(*resident.block, static_cast<u32>(backwards ? launch_.grid.count() - 1 - next_block_ : next_block_));
+      ++next_block_;
       machine_.executed += WARP_START_COST * resident.block->warps.size();
       ++machine_.version;
       if (run_block(resident)) return free_seats_.push_back(std::move(resident.block));
@@ -78,7 +80,8 @@ class Scheduler {
       if (machine_.heartbeat) machine_.heartbeat();
       Turn best = Turn::Idle;
       LaneMask live = 0;
-      for (Warp& warp : block.warps) {
+      for (std::size_t i = 0; i < block.warps.size(); ++i) {
+        Warp& warp = block.warps[machine_.runs_backwards ? block.warps.size() - 1 - i : i];
         const Turn turn = run_warp(warp);
         best = std::max(best, turn);
         resident.spun |= turn == Turn::Spun;
@@ -96,7 +99,7 @@ class Scheduler {
     }
   }
 
-  /// While memory stays the same, notes the block's state at round 16, 32, 64 and so on, and looks for it again in
+  /// While memory stays the same, notes the block's state at rounds that are powers of two, and looks for it again in
   /// the next few. That finds an endless loop at once and costs a long computation next to nothing.
   void look_for_cycle(Resident& resident) const {
     if (std::exchange(resident.version, machine_.version) != machine_.version) {
@@ -105,7 +108,7 @@ class Scheduler {
     }
     const u64 rounds = ++resident.quiet_rounds;
     const u64 since_noted = rounds - std::bit_floor(rounds);
-    if (rounds < 16 || since_noted > 8) return;
+    if (rounds < (resident.spun ? 16 : 256) || since_noted > 8) return;
     const u64 now = fingerprint(*resident.block);
     if (since_noted == 0) {
       resident.fingerprint = now;

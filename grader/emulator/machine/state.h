@@ -45,6 +45,8 @@ struct Machine {
   /// What kernels have printed and the host has not collected.
   std::string printed;
   u64 heap_free = 8 << 20;
+  /// Warps take their turns from the last to the first, and so do the blocks of a grid that is resident all at once.
+  bool runs_backwards = false;
 
   u64 now() const { return executed + idle_time; }
 };

@@ -47,6 +47,8 @@ class EmulatorBackend : public Backend {
   void call(const SolveCall& call, Outcome& outcome) override {
     device_.log().clear();
     device_.transfers().clear();
+    // A result that depends on which atomic arrives first is then wrong in one of the two calls.
+    device_.machine().runs_backwards = call.repeats;
     const std::vector<std::uint64_t> addresses = place(call);
     const auto first_allocation = static_cast<std::uint32_t>(device_.machine().memory.regions().size());
     const bool finished = run(call, addresses, outcome);
@@ -102,8 +104,8 @@ class EmulatorBackend : public Backend {
       if (region == nullptr) return {};
       fill(*region, array);
       region->is_side_input = region->is_input && std::ranges::any_of(call.arrays, [&](const HostArray& other) {
-        return other.role != Role::Output && other.bytes() >= SIDE_INPUT_RATIO * array.bytes();
-      });
+                                return other.role != Role::Output && other.bytes() >= SIDE_INPUT_RATIO * array.bytes();
+                              });
       addresses.push_back(region->base);
     }
     return addresses;

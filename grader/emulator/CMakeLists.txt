@@ -4,8 +4,9 @@ add_library(pmpp_emulator STATIC ${sources} ${instructions})
 target_link_libraries(pmpp_emulator PUBLIC pmpp_options)
 # Registers are read as any type, each operation rounds by itself, and some run in a directed rounding mode.
 target_compile_options(pmpp_emulator PRIVATE -O2 -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math)
-set_source_files_properties(${instructions} machine/paths.cpp machine/collectives.cpp checks/profiler.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+target_compile_options(pmpp_emulator PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# Each has a table of the same name.
+set_source_files_properties(${instructions} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What runs in the user's process is never built with a sanitizer, because the user's code is not.
 add_library(pmpp_host SHARED runtime/stand_in/host.cpp)

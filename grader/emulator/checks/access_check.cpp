@@ -1,5 +1,6 @@
 #include "emulator/checks/access_check.h"
 
+#include <numeric>
 #include <span>
 
 namespace pmpp::emulator {
@@ -7,7 +8,7 @@ namespace {
 
 using Excuse = Race::Excuse;
 
-constexpr std::size_t MAX_DEFERRED = 1 << 16;
+constexpr std::size_t MAX_DEFERRED = 1 << 18;
 /// How far down a list to look for what can only be a warning, and for strong accesses that do not match.
 constexpr int GLANCE = 2;
 constexpr int LOOK = 64;
@@ -43,6 +44,7 @@ class AccessCheck {
 
   void run() {
     const u32 bits = shadow_.cell_bits();
+    if (claim_fresh_run()) return;
     for (const int lane : EachLane(access_.lanes)) {
       const u32 first = access_.offsets[lane] >> bits;
       for (u32 cell = first; cell < first + (form_.size >> bits); ++cell) {
@@ -57,6 +59,24 @@ class AccessCheck {
   }
 
  private:
+  /// Enters an access to 32 cells in a row at once, if none of them has a history.
+  bool claim_fresh_run() {
+    const Stride& stride = access_.stride;
+    const u32 cell_size = 1U << shadow_.cell_bits();
+    if (!stride.holds || form_.size != cell_size || stride.step != cell_size ||
+        stride.half_step != Stride::HALF * cell_size)
+      return false;
+    const u32 first = stride.first >> shadow_.cell_bits();
+    const Entry oldest_live = history_.oldest_live();
+    u32 used = 0;
+    for (const Entry* column : columns_) {
+      if (column == nullptr) continue;
+      for (const Entry entry : std::span(column + first, WARP_SIZE)) used |= u32{entry >= oldest_live};
+    }
+    if (used == 0) std::iota(columns_[own_column_] + first, columns_[own_column_] + first + WARP_SIZE, own_entry_);
+    return used == 0;
+  }
+
   bool is_live(Column column, u32 cell) const {
     return columns_[column] != nullptr && history_.is_live(columns_[column][cell]);
   }
@@ -207,14 +227,15 @@ void check_against_copies(const AccessContext& context, const Access& access, co
   }
 }
 
-void enter_read(History& history, Shadow& shadow, const Region& region, const DeferredRead& read, bool signals) {
+void enter_read(History& history, Shadow& shadow, const Region& region, const DeferredRead& read,
+                const Lanes<u32>* offsets, bool signals) {
   shadow.fit(region.size, read.size);
   Entry* column = shadow.make_column(PLAIN_READS);
   const Entry first_entry = history.add(read.stamp);
   // Shared memory's history starts at the last barrier. For global memory the time of that is no longer known.
   const u32 last_barrier = region.space == Space::Shared ? 0 : UINT32_MAX;
   for (const int lane : EachLane(read.lanes)) {
-    Entry* cells = column + (read.offsets[lane] >> shadow.cell_bits());
+    Entry* cells = column + ((offsets != nullptr ? (*offsets)[lane] : read.stride.offset(lane)) >> shadow.cell_bits());
     for (Entry& list : std::span(cells, read.size >> shadow.cell_bits())) {
       if (!history.is_live(list)) {
         list = first_entry + lane;
@@ -232,10 +253,15 @@ void enter_deferred_reads(History& history, const Region& region, const Timeline
   Shadow& shadow = history.shadow(region);
   auto first = shadow.deferred.end();
   while (first != shadow.deferred.begin() && (all || std::prev(first)->stamp.operation == timeline.current())) --first;
+  const auto irregular =
+      std::count_if(first, shadow.deferred.end(), [](const DeferredRead& read) { return !read.stride.holds; });
+  const Lanes<u32>* offsets = shadow.deferred_offsets.data() + shadow.deferred_offsets.size() - irregular;
   for (auto read = first; read != shadow.deferred.end(); ++read) {
-    enter_read(history, shadow, region, *read, timeline.operation(read->stamp.operation).program->signals);
+    enter_read(history, shadow, region, *read, read->stride.holds ? nullptr : offsets++,
+               timeline.operation(read->stamp.operation).program->signals);
   }
   shadow.deferred.erase(first, shadow.deferred.end());
+  shadow.deferred_offsets.resize(shadow.deferred_offsets.size() - irregular);
 }
 
 void check_access(const AccessContext& context, const Access& access) {
@@ -253,8 +279,15 @@ void check_access(const AccessContext& context, const Access& access) {
     if (shadow.deferred.size() >= MAX_DEFERRED) {
       enter_deferred_reads(context.history, region, context.timeline, !alone);
       shadow.deferred.clear();
+      shadow.deferred_offsets.clear();
     }
-    shadow.deferred.push_back({now, access.lanes, form.size, access.offsets});
+    // Field by field, since a copy of a whole struct would wait for the narrow stores that have just made it.
+    DeferredRead& read = shadow.deferred.emplace_back();
+    read.stamp = now;
+    read.lanes = access.lanes;
+    read.size = form.size;
+    read.stride = access.stride;
+    if (!access.stride.holds) shadow.deferred_offsets.push_back(access.offsets);
     return;
   }
   if (form.writes) {

@@ -24,13 +24,15 @@ Entry* Shadow::make_column(Column which) {
 
 Shadow& History::shadow(const Region& region) {
   if (region.id >= shadows_.size()) shadows_.resize(region.id + 1);
-  Shadow& shadow = shadows_[region.id];
+  if (!shadows_[region.id]) shadows_[region.id] = std::make_unique<Shadow>();
+  Shadow& shadow = *shadows_[region.id];
   if (shadow.epoch != epoch_) {
     if (shadow.generation != generation_) shadow = {};
     shadow.generation = generation_;
     shadow.epoch = epoch_;
     shadow.written = false;
     shadow.deferred.clear();
+    shadow.deferred_offsets.clear();
     shadow.ranges.clear();
   }
   return shadow;

@@ -2,9 +2,10 @@
 /// Remembers who has touched each part of a region, until everyone is ordered after them.
 #pragma once
 
-#include <deque>
+#include <memory>
 
 #include "emulator/checks/block_order.h"
+#include "emulator/machine/observer.h"
 
 namespace pmpp::emulator {
 
@@ -18,7 +19,7 @@ struct DeferredRead {
   Stamp stamp;
   LaneMask lanes = 0;
   u32 size = 0;
-  Lanes<u32> offsets;
+  Stride stride;  ///< if it does not hold, the offsets are in Shadow::deferred_offsets
 };
 
 /// A copy or fill by the runtime.
@@ -46,6 +47,7 @@ class Shadow {
   u32 strong_size = 0;        ///< of the first strong access
   bool strong_mixed = false;  ///< whether strong accesses can race here, having other sizes or a block's scope
   std::vector<DeferredRead> deferred;
+  std::vector<Lanes<u32>> deferred_offsets;
   std::vector<RangeAccess> ranges;
 
  private:
@@ -69,6 +71,8 @@ class History {
   Entry add(const Stamp& stamp);
 
   bool is_live(Entry list) const { return is_link(list) ? (list & ~LINK) >= first_link_ : list >> 5 >= first_stamp_; }
+  /// No entry below this one is live.
+  Entry oldest_live() const { return first_stamp_ << 5; }
   static bool is_link(Entry list) { return (list & LINK) != 0; }
   Entry newest(Entry list) const { return is_link(list) ? link(list).access : list; }
   Entry rest(Entry list) const { return is_link(list) ? link(list).rest : 0; }
@@ -89,7 +93,7 @@ class History {
   };
   const Link& link(Entry list) const { return links_[(list & ~LINK) - first_link_]; }
 
-  std::deque<Shadow> shadows_;
+  std::vector<std::unique_ptr<Shadow>> shadows_;
   std::vector<Stamp> stamps_;
   std::vector<Link> links_;
   std::array<u32, 256> recent_{};  ///< stamps by a hash, so that a loop reuses one

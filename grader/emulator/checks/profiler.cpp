@@ -13,7 +13,7 @@ void add_to_line(std::vector<LineCounts>& lines, const std::string& file, int li
 }
 
 /// Stores the offsets less `origin`, and says whether that is what was there.
-PMPP_VECTORISED bool repeats(Lanes<u32>& relative, const Lanes<u32>& offsets, u32 origin) {
+PMPP_VECTORISED bool same_offsets(Lanes<u32>& relative, const Lanes<u32>& offsets, u32 origin) {
   const Lanes<u32> given = offsets;
   u32 difference = 0;
   for (int lane = 0; lane < WARP_SIZE; ++lane) {
@@ -24,6 +24,20 @@ PMPP_VECTORISED bool repeats(Lanes<u32>& relative, const Lanes<u32>& offsets, u3
 }
 
 }  // namespace
+
+bool Profiler::Pattern::repeats(const Access& access, u32 alignment) {
+  const Stride& now = access.stride;
+  const u64 now_kind = u64{now.holds} << 48 | u64{access.form->size} << 32 | access.lanes;
+  const bool same_kind = std::exchange(kind, now_kind) == now_kind;
+  if (!now.holds)
+    return same_offsets(relative, access.offsets, access.offsets[first_lane(access.lanes)] & ~(alignment - 1)) &&
+           same_kind;
+  if (same_kind && now.step == stride.step && now.half_step == stride.half_step &&
+      ((now.first ^ stride.first) & (alignment - 1)) == 0)
+    return true;
+  stride = now;
+  return false;
+}
 
 void Profiler::on_launch_begin(const Launch& launch) {
   changes_.assign(launch.program.code.size() + 1, {});
@@ -38,7 +52,7 @@ void Profiler::on_block_begin(const Block& block) {
 }
 
 void Profiler::on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) {
-  const int active = lane_count(lanes);
+  const int active = lanes == ALL_LANES ? WARP_SIZE : lane_count(lanes);
   ++changes_[first].warps;
   --changes_[end].warps;
   changes_[first].lanes += active;
@@ -58,17 +72,14 @@ void Profiler::on_access(const Access& access) {
   std::unique_ptr<MemoryTally>& tally = tallies_[access.warp.launch.index_of(access.instruction)];
   if (!tally) tally = std::make_unique<MemoryTally>();
   const bool shared = region.space == Space::Shared;
-  const u64 active = lane_count(access.lanes);
+  const u64 active = access.lanes == ALL_LANES ? WARP_SIZE : lane_count(access.lanes);
   if (form.reads && form.writes) {
     tally->counts[shared ? SHARED_ATOMICS : GLOBAL_ATOMICS] += active;
     return;
   }
 
   Pattern& last = tally->last[shared ? 1 : 0];
-  const u64 kind = u64{form.size} << 32 | access.lanes;
-  const u32 origin = access.offsets[first_lane(access.lanes)] & ~((shared ? BANK_BYTES : SECTOR_BYTES) - 1);
-  if (!repeats(last.relative, access.offsets, origin) || last.kind != kind) {
-    last.kind = kind;
+  if (!last.repeats(access, shared ? BANK_BYTES : SECTOR_BYTES)) {
     // `ldmatrix` serves each matrix by itself, as a store serves each quarter of a warp.
     const bool can_pair = form.reads && access.instruction.flow == Flow::Next;
     last.traffic = shared ? shared_traffic(access.offsets, access.lanes, form.size, can_pair)

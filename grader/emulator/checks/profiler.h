@@ -28,9 +28,13 @@ class Profiler : public Observer {
 
   /// An instruction's accesses nearly always have the shape of its last, whose cost is kept.
   struct Pattern {
-    Lanes<u32> relative{};
     u64 kind = 0;
     Traffic traffic;
+    Stride stride;
+    Lanes<u32> relative{};  ///< unless the stride holds
+
+    /// Takes on the shape of this access, and says whether it had that already.
+    bool repeats(const Access& access, u32 alignment);
   };
 
   struct MemoryTally {

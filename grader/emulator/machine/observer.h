@@ -9,6 +9,18 @@ namespace pmpp::emulator {
 struct Block;
 struct Launch;
 
+/// The offsets of a whole warp whose halves each step evenly. Most accesses are of this kind, and three numbers are
+/// cheaper to compare and to keep than 32.
+struct Stride {
+  static constexpr int HALF = WARP_SIZE / 2;
+  u32 first = 0;
+  u32 step = 0;       ///< from one lane to the next
+  u32 half_step = 0;  ///< from lane 0 to lane 16
+  bool holds = false;
+
+  u32 offset(int lane) const { return first + lane % HALF * step + lane / HALF * half_step; }
+};
+
 /// What some lanes of one instruction did in one region, all within bounds.
 struct Access {
   Access(const Warp& by, const Instruction& at, const MemoryForm& how) : warp(by), instruction(at), form(&how) {}
@@ -20,6 +32,7 @@ struct Access {
   LaneMask lanes = 0;
   LaneMask changed = 0;  ///< the lanes whose store left a different value than it found
   bool lands = false;    ///< a `cp.async` that was announced when it started has now arrived
+  Stride stride;
   /// Bytes from the region's start. Other lanes repeat the offset of the first that takes part.
   alignas(32) Lanes<u32> offsets;
 };

@@ -43,6 +43,30 @@ LaneMask within(const T* addresses, T shift, u64 limit, u32 size, LaneMask lanes
   return fitting;
 }
 
+/// Whether the whole warp strides upwards, aligned and within `limit`. If so, the access has its offsets.
+template <class T>
+bool strides_within(const T* addresses, T shift, u64 limit, u32 size, Access& access) {
+  const T first = addresses[0] + shift;
+  const T step = addresses[1] - addresses[0];
+  const T half_step = addresses[Stride::HALF] - addresses[0];
+  if (u64{first | step | half_step} >> 31 != 0 || ((first | step | half_step) & (size - 1)) != 0) return false;
+  if (u64{first} + u64{step} * (Stride::HALF - 1) + half_step + size > limit) return false;
+  const Stride stride{static_cast<u32>(first), static_cast<u32>(step), static_cast<u32>(half_step), true};
+  u32* __restrict offsets = access.offsets.data();
+  T stray = 0;
+  for (int lane = 0; lane < WARP_SIZE; ++lane) {
+    offsets[lane] = stride.offset(lane);
+    stray |= (addresses[lane] + shift) ^ offsets[lane];
+  }
+  access.stride = stride;
+  return stray == 0;
+}
+
+PMPP_VECTORISED bool warp_strides_within(Warp& warp, Reg base, u64 shift, u64 limit, Access& access) {
+  return base.wide ? strides_within(warp.lanes<u64>(base), shift, limit, access.form->size, access)
+                   : strides_within(warp.lanes<u32>(base), static_cast<u32>(shift), limit, access.form->size, access);
+}
+
 PMPP_VECTORISED LaneMask lanes_within(Warp& warp, Reg base, u64 shift, u64 limit, u32 size, LaneMask lanes,
                                       Lanes<u32>& offsets) {
   alignas(32) Lanes<u32> found;
@@ -127,8 +151,11 @@ bool Regions::find_group() {
     const u64 limit = region != nullptr ? extent(warp_, *region) : 0;
     const u64 shift = region != nullptr ? offset_ + window_of(form.space) - region->base : 0;
     const bool starts_inside = region != nullptr && first - region->base < limit;
-    const LaneMask group =
-        starts_inside ? lanes_within(warp_, base_, shift, limit, form.size, remaining_, access_.offsets) : 0;
+    LaneMask group = ALL_LANES;
+    if (remaining_ != ALL_LANES || space == Space::Local || !warp_strides_within(warp_, base_, shift, limit, access_)) {
+      access_.stride.holds = false;
+      group = starts_inside ? lanes_within(warp_, base_, shift, limit, form.size, remaining_, access_.offsets) : 0;
+    }
     if (!has_lane(group, lane)) {
       reject(lane, region, limit);
       continue;

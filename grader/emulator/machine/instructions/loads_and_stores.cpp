@@ -42,16 +42,33 @@ template <class T>
 }
 
 template <class T>
+void gather(Stored<T>* __restrict to, const u8* __restrict data, const Access& access) {
+  const Stride& stride = access.stride;
+  if (stride.holds && (stride.step == 0 || stride.step == sizeof(T))) {
+    for (const u8* half : {data + stride.first, data + stride.first + stride.half_step}) {
+      if (stride.step == 0) {
+        std::fill_n(to, Stride::HALF, static_cast<Stored<T>>(read<T>(half)));
+      } else {
+        for (int lane = 0; lane < Stride::HALF; ++lane)
+          to[lane] = static_cast<Stored<T>>(read<T>(half + lane * sizeof(T)));
+      }
+      to += Stride::HALF;
+    }
+    return;
+  }
+  alignas(32) Lanes<Stored<T>> values;
+  for (int lane = 0; lane < WARP_SIZE; ++lane)
+    values[lane] = static_cast<Stored<T>>(read<T>(data + access.offsets[lane]));
+  write_lanes(to, values, access.lanes);
+}
+
+template <class T>
 PMPP_VECTORISED void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Regions regions(warp, instruction, lanes);
   while (const Access* access = regions.next()) {
     int skip = 0;
     for (const Reg result : instruction.results) {
-      const u8* data = access->region->data.get() + skip;
-      alignas(32) Lanes<Stored<T>> values;
-      for (int lane = 0; lane < WARP_SIZE; ++lane)
-        values[lane] = static_cast<Stored<T>>(read<T>(data + access->offsets[lane]));
-      write_lanes(warp.lanes<Stored<T>>(result), values, access->lanes);
+      gather<T>(warp.lanes<Stored<T>>(result), access->region->data.get() + skip, *access);
       warp.define(result, access->lanes);
       if (!all_defined<T>(*access, skip)) mark_undefined_lanes<T>(warp, *access, result, skip);
       skip += sizeof(T);

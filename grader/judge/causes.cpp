@@ -62,10 +62,14 @@ void explain_wrong_output(Outcome& failed, const BackendOptions& backend, const 
   if (failed.profile.launch_count == 0) {
     if (symptom.kind != Kind::UnwrittenOutput) return;
     symptom.message += ", because solve launches no kernel";
-    symptom.advice = fmt::format(
-        "Begin in solve: launch a kernel, as in kernel<<<blocks, threads>>>(...), and fill in each TODO.\n"
-        "The task is {}.",
-        shown_path(trial.exercise.task()));
+    symptom.advice = "Begin in solve: launch a kernel, as in kernel<<<blocks, threads>>>(...), and fill in each TODO.";
+    return;
+  }
+  const auto repeats_a_block = [](const Finding& finding) {
+    return finding.message.starts_with("two blocks store the same value");
+  };
+  if (symptom.kind == Kind::UnwrittenOutput && std::ranges::any_of(failed.findings, repeats_a_block)) {
+    symptom.advice = "Different blocks write the same elements, and leave the others out. Does the index use blockIdx?";
     return;
   }
   // A library takes long to compile, and is not where the fault is.

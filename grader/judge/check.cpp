@@ -8,6 +8,7 @@
 
 #include "judge/causes.h"
 #include "judge/devices/gpu.h"
+#include "judge/flat_indices.h"
 #include "judge/goals.h"
 #include "judge/schedule.h"
 #include "judge/system/errors.h"
@@ -45,7 +46,7 @@ class Check {
 
     if (!emulated.empty()) on_emulator(emulated);
     if (gpu && !log_.has_error()) on_gpu(*gpu, all);
-    result_.findings = log_.findings();
+    result_.findings = with_flat_indices_named(log_.findings(), result_.sources);
     result_.verdict = verdict_of(result_.findings);
     if (result_.verdict != Verdict::Pass) result_.goals = judge_goals(exercise_.goals, {});
     return std::move(result_);

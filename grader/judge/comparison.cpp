@@ -84,9 +84,12 @@ std::string place_of(const Faults& faults) {
   if (faults.first % 32 == 0 && faults.first <= 4096 && faults.count >= faults.first) {
     return fmt::format("It is everything but the first {}, as if only the first block did its part.", faults.first);
   }
-  return fmt::format(
-      "It is only the last {}: check the last, partly filled block, and that the number of blocks is rounded up.",
-      faults.count == 1 ? "one" : std::to_string(faults.count));
+  if (faults.count > faults.size / 4)
+    return fmt::format("It is everything from element {} on: check that the grid covers it all.", faults.first);
+  const bool starts_a_block = faults.mark == Mark::Wrong && faults.first % 32 == 0;
+  return fmt::format("It is only the last {}: check the last, partly filled block, and that {}.",
+                     faults.count == 1 ? "one" : std::to_string(faults.count),
+                     starts_a_block ? "the blocks' results are combined" : "the number of blocks is rounded up");
 }
 
 std::string likeness_of(const Faults& faults) {

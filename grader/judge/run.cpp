@@ -6,6 +6,7 @@
 
 #include "judge/compile/source_map.h"
 #include "judge/devices/endings.h"
+#include "judge/flat_indices.h"
 #include "judge/system/errors.h"
 
 namespace pmpp {
@@ -62,7 +63,8 @@ RunResult run_program(const RunOptions& options) {
                            .heartbeat = [&] { session.heartbeat(); }});
   const std::optional<int> exit_code = serve(session, device);
   if (exit_code == 0 && !device.log().has_error()) device.report_leaks(0);
-  return {device.log().findings(), exit_code, device.profiler().take(), sources.texts()};
+  return {with_flat_indices_named(device.log().findings(), sources.texts()), exit_code, device.profiler().take(),
+          sources.texts()};
 }
 
 }  // namespace pmpp

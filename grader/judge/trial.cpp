@@ -90,15 +90,20 @@ class JudgedTrial : public TrialInputs {
   int compared_ = 0;
 };
 
-/// A failed call or launch is harmless until the case fails. Then it is the likeliest cause, and comes first.
-void blame_failed_calls(std::vector<Finding>& findings) {
+/// A failed call or launch, or garbage copied to the host, is harmless until the case fails. Then it is the likeliest
+/// cause, and comes first.
+void blame_warnings(std::vector<Finding>& findings) {
   const auto is_failed_call = [](const Finding& finding) {
     return finding.kind == Kind::ApiError || finding.kind == Kind::InvalidLaunch;
   };
+  const bool wrong_values = findings.front().kind == Kind::WrongResult;
+  const auto is_cause = [&](const Finding& finding) {
+    return is_failed_call(finding) || (wrong_values && finding.kind == Kind::Uninitialized);
+  };
   for (Finding& finding : findings) {
-    if (is_failed_call(finding)) finding.severity = Severity::Error;
+    if (is_cause(finding)) finding.severity = Severity::Error;
   }
-  std::ranges::stable_partition(findings, is_failed_call);
+  std::ranges::stable_partition(findings, is_cause);
   if (findings.front().kind != Kind::InvalidLaunch) return;
   std::erase_if(findings, [](const Finding& finding) {
     return finding.kind == Kind::UnwrittenOutput || finding.kind == Kind::Uninitialized;
@@ -119,7 +124,7 @@ Outcome run_case(Backend& backend, const TrialOptions& options, const std::strin
         throw SetupError("the exercise " + options.exercise.name + " does not say what each of its outputs must hold");
     }
   } catch (const TrialEnded&) {
-    if (outcome.status == CaseStatus::Failed) blame_failed_calls(outcome.findings);
+    if (outcome.status == CaseStatus::Failed) blame_warnings(outcome.findings);
   }
   return outcome;
 }

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t MAX_FINDINGS = 10;
 constexpr std::size_t MAX_PRINTED_LINES = 20;
 constexpr std::size_t MAX_LINE_BYTES = 200;
-constexpr std::size_t WIDTH = 100;
+constexpr std::size_t WIDTH = 76;
 
 std::string clipped(const std::string& line) {
   if (line.size() <= MAX_LINE_BYTES) return printable(line);
@@ -70,10 +70,11 @@ std::string headline(const Result& result, const Palette& palette) {
 
 std::string goal_text(const GoalResult& goal, const SourceTexts& sources, const Palette& palette) {
   if (!goal.met) return fmt::format("  {} {}\n", palette.dim("unknown"), goal.name);
-  const std::string figure = fmt::format("{} {} (at {} {})", goal.value ? figure_text(*goal.value) : "?", goal.counts,
+  const std::string figure = fmt::format("{}, at {} {}", figure_text(goal.value.value_or(0)),
                                          goal.is_minimum ? "least" : "most", figure_text(goal.limit));
   std::string text = fmt::format("  {} {:15} {}\n", *goal.met ? palette.good("met    ") : palette.doubtful("missed "),
                                  goal.name, goal.note.empty() ? figure : goal.note);
+  if (goal.note.empty()) text += fmt::format("          {}\n", palette.dim(goal.counts));
   if (*goal.met || goal.costliest.file.empty()) return text;
   return text + fmt::format("          most of it at {}\n     {}", place_text(goal.costliest),
                             source_line(goal.costliest, sources, palette));
@@ -106,7 +107,7 @@ std::string kernels_text(const emulator::Profile& profile) {
                        : fmt::format("{:.2f}",
                                      static_cast<double>(counts[loads] + counts[stores]) / static_cast<double>(fewest));
   };
-  constexpr const char* ROW = "{:28} {:>8} {:>9} {:>9} {:>14} {:>17}\n";
+  constexpr const char* ROW = "{:18} {:>8} {:>9} {:>9} {:>14} {:>17}\n";
   std::string text = kernels.empty() ? ""
                                      : "\n" + fmt::format(ROW, "kernel", "launches", "registers", "occupancy",
                                                           "sectors/needed", "wavefronts/needed");
@@ -171,9 +172,11 @@ std::string run_text(const RunResult& result, const Palette& palette) {
   const auto counted = [](auto count, const char* one, const char* many) {
     return fmt::format("{} {}", count, count == 1 ? one : many);
   };
+  const bool stopped = std::ranges::count(result.findings, Kind::Unsupported, &Finding::kind) > 0;
   return kernels_text(result.profile) + findings_text(result.findings, result.sources, palette) +
-         fmt::format("\npmpp: {}, {}, {}\n", counted(result.profile.launch_count, "launch", "launches"),
-                     counted(errors, "error", "errors"), counted(warnings, "warning", "warnings"));
+         fmt::format("\npmpp: {}{}, {}, {}\n", stopped ? "stopped at something unsupported, after " : "",
+                     counted(result.profile.launch_count, "launch", "launches"), counted(errors, "error", "errors"),
+                     counted(warnings, "warning", "warnings"));
 }
 
 }  // namespace pmpp

@@ -12,7 +12,7 @@ struct Described {
   const Sources& sources;
   const Fault& fault;
   std::string thread = describe_thread(fault.warp, fault.lane);
-  std::string kernel = fault.warp.launch.program.name;
+  std::string kernel = "kernel " + fault.warp.launch.program.name;
 
   Location here(const std::string& does) const {
     return locate(user_site(fault.warp, fault.instruction), thread + " " + does);
@@ -177,8 +177,10 @@ void FaultReporter::on_fault(const Fault& fault) {
     last_running_ = described.here("was running this, in " + described.kernel);
     return;
   }
-  // One missing guard sends the same thread astray on several lines.
-  log_.add(describe(described), fault.kind == Fault::Kind::OutOfBounds ? described.kernel + described.thread : "");
+  // One missing guard sends the same thread astray on several lines, and one short shared array does that to many.
+  const bool shared = fault.region != nullptr && fault.region->space == Space::Shared;
+  const std::string cause = described.kernel + (shared ? fault.region->name : described.thread);
+  log_.add(describe(described), fault.kind == Fault::Kind::OutOfBounds ? cause : "");
 }
 
 }  // namespace pmpp::emulator

@@ -46,9 +46,22 @@ std::pair<std::string, std::string> explain_excuse(Race::Excuse excuse, const st
           "Add __threadfence() after reading the flag, or read it with an acquire."};
 }
 
+/// Whether the read and the write go through one address register, as those of `x[i] += 1` do.
+bool updates_in_place(const Race& race, const Timeline& timeline) {
+  const Instruction& a = *instruction_of(race.earlier, timeline);
+  const Instruction& b = *instruction_of(race.later, timeline);
+  return a.sources[0].slot == b.sources[0].slot && a.offset == b.offset;
+}
+
 std::pair<std::string, std::string> explain(const Race& race, const std::string& element, const Timeline& timeline) {
   const Stamp& a = race.earlier.stamp;
   const Stamp& b = race.later.stamp;
+  if (race.excuse == Race::Excuse::SameValue && a.operation == b.operation && a.block != b.block &&
+      race.earlier.writes && race.later.writes) {
+    return {fmt::format("two blocks store the same value to {}", element),
+            "That does no harm by itself. If each block should have elements of its own, check that the index uses "
+            "blockIdx."};
+  }
   if (race.excuse != Race::Excuse::None) return explain_excuse(race.excuse, element);
   if (a.operation != b.operation) {
     return {fmt::format("{} and {} use {} on streams that nothing orders", timeline.operation(a.operation).name,
@@ -58,17 +71,24 @@ std::pair<std::string, std::string> explain(const Race& race, const std::string&
   const Instruction* earlier = instruction_of(race.earlier, timeline);
   const Instruction* later = instruction_of(race.later, timeline);
   const bool same_line = earlier->site.file == later->site.file && earlier->site.line == later->site.line;
-  const std::string shared_update =
-      same_line ? " If several threads update one element, use an atomic such as atomicAdd." : "";
-  if (a.block != b.block) {
-    return {fmt::format("two blocks use {}, and nothing orders them", element),
-            "__syncthreads() holds back only its own block. Finish the first step in an earlier launch, or put "
-            "__threadfence() before the flag that announces it." +
-                shared_update};
+  const bool two_blocks = a.block != b.block;
+  const std::string message = two_blocks ? fmt::format("two blocks use {}, and nothing orders them", element)
+                                         : fmt::format("two threads use {} with no barrier between them", element);
+  if (same_line && (race.earlier.writes == race.later.writes || updates_in_place(race, timeline))) {
+    return {message,
+            "Several threads write this element, which no barrier can put in order. Use an atomic such as atomicAdd, "
+            "or give each element to one thread."};
   }
-  return {fmt::format("two threads use {} with no barrier between them", element),
-          "Put __syncthreads() between the two, so that every thread finishes the first before any starts the second." +
-              shared_update};
+  if (two_blocks) {
+    return {message,
+            "__syncthreads() holds back only its own block. Finish the first step in an earlier launch, or put "
+            "__threadfence() before the flag that announces it."};
+  }
+  std::string advice =
+      "Put __syncthreads() between the two, so that every thread finishes the first before any starts the second.";
+  if (same_line) advice += " Within one round, read into a variable, wait, and then write.";
+  if (a.warp == b.warp) advice += " Even lanes of one warp do not run in step; __syncwarp() orders those.";
+  return {message, advice};
 }
 
 }  // namespace

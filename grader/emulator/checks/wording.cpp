@@ -51,7 +51,9 @@ Finding undefined_value(const Sources& sources, const Origin& origin, const std:
   std::string note;
   switch (origin.cause) {
     case Origin::Cause::Load:
-      finding.message = fmt::format("{} is read before anything writes it, and that value {}", element, reaches);
+      finding.message = reaches == "reaches " + element
+                            ? element + " is updated before anything has given it a value"
+                            : fmt::format("{} is read before anything writes it, and that value {}", element, reaches);
       note = fmt::format("{} reads {}", origin.thread, element);
       finding.advice =
           origin.space == Space::Global

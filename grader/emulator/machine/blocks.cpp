@@ -99,7 +99,8 @@ std::unique_ptr<Block> make_seat(Launch& launch, u32 seat) {
 void start_block(Block& block, u32 index) {
   block.index = index;
   block.barriers_in_use = 0;
-  for (Region& region : block.shared) region.set_states(0, region.size, UNWRITTEN);
+  for (Region& region : block.shared)
+    region.set_states(0, region.size, region.name == GROUP_SCRATCH ? DEFINED : UNWRITTEN);
   for (Warp& warp : block.warps) {
     warp.arrived = {};
     start_warp(warp);

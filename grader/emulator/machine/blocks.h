@@ -6,6 +6,10 @@
 
 namespace pmpp::emulator {
 
+/// The shared array in which cooperative groups of several warps keep their barriers. It lies in the part of shared
+/// memory that every block has reserved, and counts as written, since each warp clears only its own bit.
+inline constexpr std::string_view GROUP_SCRATCH = "cooperative_groups::scratch";
+
 /// A seat for one resident block, with all that is the same for every block of the launch.
 std::unique_ptr<Block> make_seat(Launch& launch, u32 seat);
 

@@ -1,5 +1,6 @@
 #include "emulator/machine/builder.h"
 
+#include "emulator/machine/blocks.h"
 #include "emulator/machine/decoder.h"
 #include "emulator/machine/idioms.h"
 #include "emulator/machine/ranks.h"
@@ -89,7 +90,7 @@ u64 Builder::shared_address(const ptx::Variable& variable) {
       throw Unsupported("more shared memory than a block can have");
     }
     program_.shared_arrays.push_back({plain_name(variable.name), variable.size, dynamic});
-    program_.static_shared += variable.size;
+    program_.static_shared += variable.name == GROUP_SCRATCH ? 0 : variable.size;
     shared_addresses_[key] = program_.shared_arrays.size() << SHARED_SPACING_BITS;
   }
   return shared_addresses_[key];

@@ -20,7 +20,7 @@ struct Unsupported : std::runtime_error {
 struct LoadedModule;
 
 struct DefinedFunction {
-  const LoadedModule* module = nullptr;
+  const LoadedModule* module{};
   const ptx::Function* syntax = nullptr;
   u64 address = 0;
 };

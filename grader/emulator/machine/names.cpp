@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "emulator/machine/blocks.h"
 #include "emulator/machine/model.h"
 
 namespace pmpp::emulator {
@@ -87,6 +88,10 @@ std::optional<Reg> Names::find_special(const std::string& name) {
   if (name == "WARP_SZ") return builder_.constant(WARP_SIZE, false);
   if (name == "%nsmid") return builder_.constant(model::MULTIPROCESSORS, false);
   if (name == "%nwarpid") return builder_.constant(model::WARPS_PER_MULTIPROCESSOR, false);
+  if (name == "%reserved_smem_offset_1") {
+    static const ptx::Variable SCRATCH{.name = std::string(GROUP_SCRATCH), .space = Space::Shared, .size = 288};
+    return builder_.constant(builder_.shared_address(SCRATCH), false);
+  }
   return std::nullopt;
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 /// In instructions, so that a host loop that only calls the runtime runs out of budget too.
 constexpr u64 CALL_COST = 1000;
+/// Of anything but PTX. The mangled name of a kernel can be very long.
+constexpr u64 MAX_PAYLOAD_BYTES = 1 << 20;
 /// How long a launch goes on after its first error, to meet the other side of a race.
 constexpr u64 AFTER_AN_ERROR = 3'000'000;
 
@@ -39,6 +41,7 @@ Device::Device(DeviceOptions options)
 void Device::set_budget(u64 instructions, u64 extra) {
   machine_.budget = machine_.executed + instructions;
   extra_budget_ = extra;
+  extra_earned_ = 0;
 }
 
 Location Device::caller(const std::string& note) const { return locate(sources(), request_->site, note); }
@@ -58,6 +61,11 @@ void Device::serve(const Request& request, Channel& channel) {
   reply_payload_.clear();
   replied_ = false;
   machine_.executed += CALL_COST;
+  if (request.call >= Call::Done || (request.call != Call::LoadModule && request.payload_bytes > MAX_PAYLOAD_BYTES)) {
+    log_.add({.kind = Kind::Crash, .message = "host code has damaged its connection to the device"});
+    halt_ = Halt::Error;
+    return;
+  }
   try {
     if (request.payload_bytes > ptx::MAX_TEXT_BYTES) throw Unsupported("more than 256 MiB of PTX");
     payload_.resize(request.payload_bytes);

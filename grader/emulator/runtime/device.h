@@ -144,6 +144,7 @@ class Device {
   std::map<u64, Event> events_;
   u64 next_handle_ = 0x100;
   u64 extra_budget_ = 0;
+  u64 extra_earned_ = 0;
   std::optional<Halt> halt_;
   /// After a kernel is aborted, every call fails with this, as on a GPU.
   cudaError_t sticky_error_ = cudaSuccess;

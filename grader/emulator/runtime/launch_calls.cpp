@@ -13,6 +13,8 @@ namespace {
 constexpr int USUAL_REGISTERS = 32;
 /// What each warp of a grid may add to the budget, so that a wide grid is not mistaken for a slow one.
 constexpr u64 BUDGET_PER_WARP = 600;
+/// How many launches of one width earn that. An algorithm that needs thousands of them is slow all the same.
+constexpr u64 EARNING_LAUNCHES = 8;
 /// Arguments lie below every other region, and each launch reuses the address.
 constexpr u64 ARGUMENTS_ADDRESS = DEVICE_ADDRESSES_BEGIN + (1 << 20);
 
@@ -145,8 +147,9 @@ void Device::launch(const Words& words) {
 
 void Device::run(Launch& launch) {
   const u64 warps = launch.grid.count() * model::round_up(launch.block.count(), WARP_SIZE) / WARP_SIZE;
-  const u64 earned = std::min(warps * BUDGET_PER_WARP, extra_budget_);
-  extra_budget_ -= earned;
+  const u64 deserved = std::min(warps * BUDGET_PER_WARP * EARNING_LAUNCHES, extra_budget_);
+  const u64 earned = std::min(warps * BUDGET_PER_WARP, deserved - std::min(deserved, extra_earned_));
+  extra_earned_ += earned;
   machine_.budget += earned;
   const std::optional<Fault::Kind> stopped = run_launch(launch);
   if (!stopped) return;

@@ -29,11 +29,13 @@ void Device::allocate(const Words& words) {
   const u64 bytes = words[0];
   if (bytes == 0) return;
   const auto memory = static_cast<Memory>(words[1]);
-  Region* region =
-      memory == Memory::Device
-          ? machine_.memory.allocate(bytes, Region::Kind::Allocation, true)
-          : machine_.memory.allocate(bytes, memory == Memory::Managed ? Region::Kind::Managed : Region::Kind::Pinned,
-                                     false, options_.shared_file);
+  // A page counts as written once the host touches it. A whole program's are not followed, since it may hand them to
+  // a system call, which would fail on the guard.
+  const bool starts_guarded = memory == Memory::Managed && options_.grading;
+  const Region::Kind kind = memory == Memory::Managed ? Region::Kind::Managed : Region::Kind::Pinned;
+  Region* region = memory == Memory::Device
+                       ? machine_.memory.allocate(bytes, Region::Kind::Allocation, true)
+                       : machine_.memory.allocate(bytes, kind, starts_guarded, options_.shared_file);
   if (region == nullptr) {
     throw Failure{
         cudaErrorMemoryAllocation,
@@ -41,7 +43,7 @@ void Device::allocate(const Words& words) {
         Kind::ApiError, "Check the size for an overflow or a negative count."};
   }
   region->allocated_at = request_->site;
-  reply_.words[0] = region->base;
+  reply_.words = {region->base, u64{starts_guarded}};
 }
 
 void Device::free(Region& region) {
@@ -113,14 +115,21 @@ void Device::find_variable(const Words& words) {
 }
 
 void Device::host_touched(const Words& words) {
-  const Region* region = machine_.memory.nearest(words[0]);
+  Region* region = machine_.memory.nearest(words[0]);
   if (region == nullptr || region->freed || !region->is_mapped() ||
       words[0] - region->base >= model::round_up(region->size, PAGE)) {
     reply_.error = cudaErrorInvalidValue;
     return;
   }
   const u64 offset = std::min(words[0] - region->base, region->size - 1);
-  transfers_.on_host_read(std::min(PAGE, region->size - offset / PAGE * PAGE));
+  const Rows page{region, offset / PAGE * PAGE};
+  const u64 bytes = std::min(PAGE, region->size - page.offset);
+  if (region->state(offset) > DEFINED) check_download({region, offset}, 1, 1);
+  for (u64 byte = page.offset; byte < page.offset + bytes; ++byte) {
+    if (region->state(byte) > DEFINED) region->data.get()[byte] = 0xff;
+    if (region->state(byte) != UNWRITTEN) transfers_.on_host_read(1);
+  }
+  region->set_states(page.offset, bytes, DEFINED);
   if (const auto writer = races_.unfinished_writer(*region, offset)) {
     log_.add(describe_host_race(*writer, *region, offset, request_->site, timeline_, sources()));
   }

@@ -41,7 +41,7 @@ enum class Call : std::uint32_t {
   RegisterKernel,    ///< module, host address; name
   RegisterVariable,  ///< module, host address; name -> address, size
   FindVariable,      ///< host address -> address, size
-  Allocate,          ///< bytes, Memory -> address
+  Allocate,          ///< bytes, Memory -> address, whether the host must guard it
   Free,              ///< address, Memory, stream or NO_STREAM
   Adopt,             ///< address: pinned memory that is now the host's to keep
   DescribePointer,   ///< address -> Memory, or all ones

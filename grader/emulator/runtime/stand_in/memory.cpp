@@ -20,6 +20,7 @@ cudaError_t allocate(const char* name, void** pointer, size_t bytes, Memory memo
   const Answer answer = ask(name, Call::Allocate, {bytes, memory});
   *pointer = reinterpret_cast<void*>(answer.words[0]);
   if (*pointer != nullptr && memory != Memory::Device) map_shared(answer.words[0], bytes, *pointer);
+  if (answer.words[1] != 0) mprotect(*pointer, bytes, PROT_NONE);
   return answer.error;
 }
 

@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(pmpp VERSION 0.1.0 DESCRIPTION "A CUDA workbook and its grader" LANGUAGES CXX)
 
-option(PMPP_WERROR "Treat the compiler's warnings as errors" OFF)
+option(PMPP_WERROR "Treat the compiler's warnings as errors" $ENV{PMPP_WERROR})
 option(PMPP_SANITIZE "Build the grader with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PMPP_FUZZ "Build the PTX fuzzer, with Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

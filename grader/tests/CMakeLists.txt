@@ -8,3 +8,8 @@ target_compile_definitions(pmpp_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(pmpp_tests pmpp)
 add_test(NAME pmpp_tests COMMAND pmpp_tests)
+
+if(PMPP_FUZZ)
+  add_executable(fuzz_ptx emulator/fuzz_ptx.cpp emulator/support/local_device.cpp)
+  target_link_libraries(fuzz_ptx PRIVATE pmpp_emulator -fsanitize=fuzzer)
+endif()

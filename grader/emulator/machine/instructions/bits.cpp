@@ -155,12 +155,16 @@ void decode_count(Decoder& d) {
 
 void decode_reverse(Decoder& d) {
   constexpr auto REVERSE = []<class T>(T a) {
-    T result = 0;
-    for (u32 bit = 0; bit < BITS<T>; ++bit) result = result << 1 | (a >> bit & 1);
-    return result;
+  // Swaps neighbouring bits, then pairs, and so on up to the halves.
+#pragma GCC unroll 6
+    for (u32 width = 1; width < BITS<T>; width *= 2) {
+      const T low = ~T{0} / ((T{1} << width) + 1);
+      a = (a & low) << width | (a >> width & low);
+    }
+    return a;
   };
   const Type type = d.take_type();
-  d.assign(type, d.apply(for_width(ptx::is_wide(type), [&]<class T> { return scalar_op<REVERSE, T, T>(); }).bitwise(),
+  d.assign(type, d.apply(for_width(ptx::is_wide(type), [&]<class T> { return vector_op<REVERSE, T, T>(); }).bitwise(),
                          {d.source(1, type)}));
 }
 

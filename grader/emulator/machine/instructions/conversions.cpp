@@ -63,11 +63,20 @@ Reg to_working_type(Decoder& d, std::size_t operand, Type to, Type from, Roundin
     const auto convert = [&]<class T> { return for_float(to, []<class R> { return vector_op<SAME, R, T>(); }); };
     return apply_rounded(d, rounding, for_integer(from, convert), {value});
   }
-  const Reg value = round_to_whole(d, float_source(d, operand, from, ftz && from == Type::F32));
+  const Reg value = round_to_whole(d, float_source(d, operand, from, ftz && from == Type::F32 && !ptx::is_half(to)));
   if (to == Type::F64) return value.wide ? value : d.apply(vector_op<SAME, double, float>(), {value});
+  if (to == Type::F32 && (from == Type::F16 || (from == to && ftz)))
+    return d.apply(vector_op<canonical<float>, float, float>(), {value});
   if (!value.wide) return value;
   if (ptx::is_half(to)) return d.apply(scalar_op<[](double a) { return round_to_odd(a); }, float, double>(), {value});
   return apply_rounded(d, rounding, vector_op<SAME, float, double>(), {value});
+}
+
+/// Clamps a float to the largest finite values of a 16-bit type. NaN stays.
+Reg keep_finite(Decoder& d, Reg value, Type type) {
+  constexpr auto CLAMP = [](float a, float largest) { return std::fabs(a) > largest ? std::copysign(largest, a) : a; };
+  const u32 largest = type == Type::F16 ? 0x477fe000 : 0x7f7f0000;
+  return d.apply(scalar_op<CLAMP, float, float, float>(), {value, d.constant(largest)});
 }
 
 Reg to_float(Decoder& d, Type to, Type from) {
@@ -75,20 +84,31 @@ Reg to_float(Decoder& d, Type to, Type from) {
   const bool ftz = d.take("ftz");
   const bool saturates = d.take("sat");
   const bool rectifies = d.take("relu");
+  const bool finite = ptx::is_half(to) && d.take("satfinite");
   const auto convert = [&](std::size_t operand) {
     Reg value = to_working_type(d, operand, to, from, rounding, ftz);
     if (saturates) value = saturate(d, value);
     if (rectifies) value = rectify(d, value);
+    if (finite) value = keep_finite(d, value, element_type(to));
     if (ptx::is_half(to)) return narrow(d, value, element_type(to), rounding);
     return ftz && to == Type::F32 ? flush_subnormal(d, value, to) : value;
   };
-  return ptx::is_packed(to) ? d.apply(pack_halves_operation(), {convert(2), convert(1)}) : convert(1);
+  if (ptx::is_packed(to)) return d.apply(pack_halves_operation(), {convert(2), convert(1)});
+  if (to != Type::F16 || from != Type::F64 || saturates) return convert(1);
+  constexpr auto KEEP_PAYLOAD = [](u16 half, u64 bits) {
+    return half == NARROW_NAN ? (bits >> 48 & 0x8000) | 0x7e00 | (bits >> 42 & 0x1ff) : half;
+  };
+  return d.apply(scalar_op<KEEP_PAYLOAD, u16, u16, u64>(), {convert(1), d.source(1, from)});
 }
 
 Reg to_tf32(Decoder& d) {
-  constexpr auto ROUND = [](u32 bits) { return ((bits & 0x7fffffff) >= 0x7f800000 ? bits : bits + 0x1000) & ~0x1fffU; };
+  constexpr auto ROUND = [](u32 bits, bool finite) {
+    const auto is_special = [](u32 x) { return (x & 0x7fffffff) >= 0x7f800000; };
+    const u32 rounded = (is_special(bits) ? bits : bits + 0x1000) & ~0x1fffU;
+    return finite && is_special(rounded) ? rounded - 0x2000 : rounded;
+  };
   d.require_one_of({"rna"});
-  return d.apply(vector_op<ROUND, u32, u32>(), {d.source(1, Type::F32)});
+  return d.apply(vector_op<ROUND, u32, u32, bool>(), {d.source(1, Type::F32), d.constant(d.take("satfinite") ? 1 : 0)});
 }
 
 void decode_cvt(Decoder& d) {

@@ -13,6 +13,20 @@ void run_rounded(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   std::fesetround(FE_TONEAREST);
 }
 
+// `.ftz` judges a result at full precision. So it flushes some that would round up to the smallest normal number if
+// they were rounded as subnormals.
+constexpr auto FLUSH_TINY_HALF = [](float a) { return std::fabs(a) < 0x1.ffep-15F ? std::copysign(0.0F, a) : a; };
+
+template <auto F>
+constexpr auto FLUSH_TINY = [](auto... operands) {
+  const float result = canonical(F(operands...));
+  if (std::fabs(result) != 0x1p-126F) return result;
+  const auto scaled = static_cast<float>(F(double{operands}...) * 0x1p126);
+  return std::fabs(scaled) < 1 ? std::copysign(0.0F, result) : result;
+};
+
+bool flushes_floats(const Decoder& d) { return has_modifier(d, "ftz") && has_modifier(d, "f32"); }
+
 /// Decodes an instruction with `count` sources, given the operation that computes one element.
 void finish(Decoder& d, Type type, int count, const Operation& operation, bool approximate = false) {
   const bool ftz = d.take("ftz");
@@ -27,6 +41,7 @@ void finish(Decoder& d, Type type, int count, const Operation& operation, bool a
     if (count == 3) d.last().multiply_adds = 1;
     if (saturates) value = saturate(d, value);
     if (rectifies) value = rectify(d, value);
+    if (ftz && element_type(type) == Type::F16) value = d.apply(vector_op<FLUSH_TINY_HALF, float, float>(), {value});
     if (ptx::is_half(type)) value = narrow(d, value, element_type(type));
     return ftz ? flush_subnormal(d, value, element_type(type)) : value;
   };
@@ -43,12 +58,31 @@ void decode_binary(Decoder& d) {
   finish(d, type, 2, for_float(type, []<class T> { return vector_op<CANONICAL<F>, T, T, T>(); }));
 }
 
+/// A product or a quotient, whose exact value may lie between two subnormals.
+template <auto F>
+void decode_scaling(Decoder& d) {
+  if (!flushes_floats(d)) return decode_binary<F>(d);
+  finish(d, d.take_type(), 2, scalar_op<FLUSH_TINY<F>, float, float, float>());
+}
+
 template <auto F>
 void decode_unary(Decoder& d) {
   const Type type = d.take_type();
   // The correctly rounded result is within the error that `.approx` allows.
   d.take("approx");
   finish(d, type, 1, for_float(type, []<class T> { return vector_op<CANONICAL<F>, T, T>(); }));
+}
+
+/// `rcp` and `rsqrt`. As a first guess at a double, they see and give only the upper word.
+template <auto F>
+void decode_reciprocal(Decoder& d) {
+  constexpr auto GUESS = [](double a) {
+    const auto upper = [](double x) { return std::bit_cast<double>(std::bit_cast<u64>(x) >> 32 << 32); };
+    const double result = F(upper(a));
+    return upper(std::isnan(result) ? std::bit_cast<double>(INT64_MAX) : result);
+  };
+  if (!has_modifier(d, "f64") || !has_modifier(d, "ftz") || !d.take("approx")) return decode_unary<F>(d);
+  finish(d, d.take_type(), 1, scalar_op<GUESS, double, double>(), true);
 }
 
 template <auto F>
@@ -69,6 +103,7 @@ constexpr auto FUSED_NARROW = [](float a, float b, float c) {
 
 void decode_fma(Decoder& d) {
   const Type type = d.take_type();
+  if (flushes_floats(d)) return finish(d, type, 3, scalar_op<FLUSH_TINY<FUSED>, float, float, float, float>());
   finish(d, type, 3,
          ptx::is_half(type) ? vector_op<FUSED_NARROW, float, float, float, float>()
                             : for_float(type, []<class T> { return vector_op<CANONICAL<FUSED>, T, T, T, T>(); }));
@@ -81,7 +116,7 @@ void decode_div(Decoder& d) {
   constexpr auto FAST = [](float a, float b) { return std::fabs(b) > 0x1p126F ? a * std::copysign(0.0F, b) : a / b; };
   if (d.take("approx")) return finish(d, d.take_type(), 2, vector_op<CANONICAL<FAST>, float, float, float>(), true);
   d.take("full");
-  decode_binary<DIVIDE>(d);
+  decode_scaling<DIVIDE>(d);
 }
 
 /// -0 counts as less than +0. A NaN loses to a number, unless `KeepsNan`.
@@ -123,7 +158,7 @@ void decode_testp(Decoder& d) {
 constexpr Opcode OPCODES[] = {
     {"add", decode_binary<[](auto a, auto b) { return a + b; }>},
     {"sub", decode_binary<[](auto a, auto b) { return a - b; }>},
-    {"mul", decode_binary<[](auto a, auto b) { return a * b; }>},
+    {"mul", decode_scaling<[](auto a, auto b) { return a * b; }>},
     {"fma", decode_fma},
     {"mad", decode_fma},
     {"div", decode_div},
@@ -133,9 +168,9 @@ constexpr Opcode OPCODES[] = {
     {"testp", decode_testp},
     {"neg", decode_unary<[](auto a) { return -a; }>},
     {"abs", decode_unary<[](auto a) { return std::fabs(a); }>},
-    {"rcp", decode_unary<[](auto a) { return 1 / a; }>},
+    {"rcp", decode_reciprocal<[](auto a) { return 1 / a; }>},
     {"sqrt", decode_unary<[](auto a) { return std::sqrt(a); }>},
-    {"rsqrt", decode_unary<[]<class T>(T a) { return static_cast<T>(1 / std::sqrt(double{a})); }>},
+    {"rsqrt", decode_reciprocal<[]<class T>(T a) { return static_cast<T>(1 / std::sqrt(double{a})); }>},
     {"ex2", decode_approximate<[](float a) { return std::exp2(a); }>},
     {"lg2", decode_approximate<[](float a) { return std::log2(a); }>},
     {"sin", decode_approximate<[](float a) { return std::sin(a); }>},

@@ -41,31 +41,26 @@ void finish_binary(Decoder& d, Type type, const Operation& operation) {
   d.assign(type, d.apply(operation, {d.source(1, type), d.source(2, type)}));
 }
 
-/// `a + b + carry` or `a - b - borrow`, with the flag read and written as the instruction asks.
+/// `a + b + carry`, with the flag read and written as the instruction asks. A subtraction adds the complement, so its
+/// flag is set when nothing was borrowed. nvcc's 128-bit division reads that with `addc`.
 Reg with_carry(Decoder& d, bool subtracts, bool reads_carry, Reg a, Reg b) {
   constexpr auto CARRY = []<class T>(T x, T y, u32 in) { return x + y < x || x + y + in < in; };
-  constexpr auto BORROW = []<class T>(T x, T y, u32 in) { return x < y || x - y < in; };
   constexpr auto SUM = [](auto x, auto y, u32 in) { return x + y + in; };
-  constexpr auto DIFFERENCE = [](auto x, auto y, u32 in) { return x - y - in; };
-  const Reg in = reads_carry ? d.builder().carry() : d.constant(0);
-  const Reg result = d.apply(
-      for_width(
-          a.wide,
-          [&]<class T> { return subtracts ? scalar_op<DIFFERENCE, T, T, T, u32>() : scalar_op<SUM, T, T, T, u32>(); }),
-      {a, b, in});
+  if (subtracts) b = d.apply(logic_operation(2, b.wide), {b, d.constant(~u64{0}, b.wide)});
+  const Reg in = reads_carry ? d.builder().carry() : d.constant(subtracts ? 1 : 0);
+  const Reg result = d.apply(for_width(a.wide, [&]<class T> { return scalar_op<SUM, T, T, T, u32>(); }), {a, b, in});
   if (d.take("cc")) {
-    d.apply(for_width(a.wide,
-                      [&]<class T> {
-                        return subtracts ? scalar_op<BORROW, bool, T, T, u32>() : scalar_op<CARRY, bool, T, T, u32>();
-                      }),
-            {a, b, in});
+    d.apply(for_width(a.wide, [&]<class T> { return scalar_op<CARRY, bool, T, T, u32>(); }), {a, b, in});
     d.last().result = d.builder().carry();
   }
   return result;
 }
 
-bool has_modifier(const Decoder& d, std::string_view modifier) {
-  return std::ranges::count(d.statement().modifiers, modifier) > 0;
+/// Takes `.sat`, and gives the addition or subtraction that it asks for.
+template <auto F = ADD>
+Operation take_addition(Decoder& d, Type type) {
+  constexpr auto SATURATING = [](s32 a, s32 b) { return SATURATED(F(s64{a}, s64{b})); };
+  return d.take("sat") ? scalar_op<SATURATING, s32, s32, s32>() : unsigned_binary<F>(type);
 }
 
 template <auto F, bool Subtracts, bool ReadsCarry>
@@ -75,8 +70,7 @@ void decode_add(Decoder& d) {
     const Reg a = d.source(1, type);
     return d.assign(type, with_carry(d, Subtracts, ReadsCarry, a, d.source(2, type)));
   }
-  constexpr auto SATURATING = [](s32 a, s32 b) { return SATURATED(F(s64{a}, s64{b})); };
-  finish_binary(d, type, d.take("sat") ? scalar_op<SATURATING, s32, s32, s32>() : unsigned_binary<F>(type));
+  finish_binary(d, type, take_addition<F>(d, type));
 }
 
 enum Part : u8 { LOW, HIGH, WIDE };
@@ -113,23 +107,23 @@ void decode_mad(Decoder& d) {
   const Reg addend = d.source(3, result);
   if (ReadsCarry || has_modifier(d, "cc"))
     return d.assign(result, with_carry(d, false, ReadsCarry, product(d, type, part), addend));
-  if (part != LOW) return d.assign(result, d.apply(add_operation(addend.wide), {product(d, type, part), addend}));
+  if (part != LOW) return d.assign(result, d.apply(take_addition(d, result), {product(d, type, part), addend}));
   const Operation fused = for_width(addend.wide, []<class T> { return vector_op<MULTIPLY_ADD, T, T, T, T>(); });
   d.assign(type, d.apply(fused, {d.source(1, type), d.source(2, type), addend}));
 }
 
 template <bool Adds>
 void decode_24_bit(Decoder& d) {
-  constexpr auto PRODUCT = []<class T>(T a, T b, u32 shift, u32 addend) {
+  constexpr auto PRODUCT = []<class T>(T a, T b, u32 shift) {
     const auto low_24 = [](T value) { return s64{static_cast<T>(static_cast<u32>(value) << 8) >> 8}; };
-    return (low_24(a) * low_24(b) >> shift) + addend;
+    return low_24(a) * low_24(b) >> shift;
   };
   const Reg shift = d.constant(d.require_one_of({"lo", "hi"}) == 0 ? 0 : 16);
   const Type type = d.take_type();
-  const Operation operation = ptx::is_signed(type) ? scalar_op<PRODUCT, u32, s32, s32, u32, u32>()
-                                                   : scalar_op<PRODUCT, u32, u32, u32, u32, u32>();
-  d.assign(type,
-           d.apply(operation, {d.source(1, type), d.source(2, type), shift, Adds ? d.source(3, type) : d.constant(0)}));
+  const Operation operation =
+      ptx::is_signed(type) ? scalar_op<PRODUCT, u32, s32, s32, u32>() : scalar_op<PRODUCT, u32, u32, u32, u32>();
+  const Reg value = d.apply(operation, {d.source(1, type), d.source(2, type), shift});
+  d.assign(type, Adds ? d.apply(take_addition(d, type), {value, d.source(3, type)}) : value);
 }
 
 template <auto F>
@@ -160,25 +154,48 @@ void decode_sad(Decoder& d) {
   d.assign(type, d.apply(operation, {d.source(1, type), d.source(2, type), d.source(3, type)}));
 }
 
+s32 packed_field(u32 word, int index, int bits, bool is_signed) {
+  const u32 top = word << (32 - bits * (index + 1));
+  return is_signed ? static_cast<s32>(top) >> (32 - bits) : static_cast<s32>(top >> (32 - bits));
+}
+
+/// Adds two bits to `mode`, which say whether the fields of the first and the second source are signed.
+template <auto F>
+void finish_packed(Decoder& d, u32 mode) {
+  mode |= ptx::is_signed(d.take_type()) ? 1 : 0;
+  mode |= ptx::is_signed(d.take_type()) ? 2 : 0;
+  d.assign(Type::U32, d.apply(scalar_op<F, u32, u32, u32, u32, u32>(), {d.source(1, Type::U32), d.source(2, Type::U32),
+                                                                        d.source(3, Type::U32), d.constant(mode)}));
+}
+
+/// `vabsdiff2` and `vabsdiff4`: the distances between packed fields, side by side or added to the third source.
+template <int Fields>
+void decode_distances(Decoder& d) {
+  constexpr auto DISTANCES = [](u32 a, u32 b, u32 sum, u32 mode) {
+    constexpr int BITS = 32 / Fields;
+    u32 packed = 0;
+    for (int i = 0; i < Fields; ++i) {
+      const u32 distance =
+          std::abs(packed_field(a, i, BITS, (mode & 1) != 0) - packed_field(b, i, BITS, (mode & 2) != 0));
+      sum += distance;
+      packed |= distance % (1U << BITS) << BITS * i;
+    }
+    return (mode & 4) != 0 ? sum : packed;
+  };
+  d.take_type();
+  finish_packed<DISTANCES>(d, d.take("add") ? 4 : 0);
+}
+
 /// `dp4a` and `dp2a`: dot products of packed bytes, or of two 16-bit values with two bytes.
 template <int Terms>
 void decode_dot(Decoder& d) {
   constexpr auto DOT = [](u32 a, u32 b, u32 sum, u32 mode) {
-    const auto field = [](u32 word, int index, int bits, bool is_signed) {
-      const u32 top = word << (32 - bits * (index + 1));
-      return is_signed ? static_cast<u32>(static_cast<s32>(top) >> (32 - bits)) : top >> (32 - bits);
-    };
     const int skipped = (mode & 4) != 0 ? 2 : 0;
     for (int i = 0; i < Terms; ++i)
-      sum += field(a, i, 32 / Terms, (mode & 1) != 0) * field(b, i + skipped, 8, (mode & 2) != 0);
+      sum += packed_field(a, i, 32 / Terms, (mode & 1) != 0) * packed_field(b, i + skipped, 8, (mode & 2) != 0);
     return sum;
   };
-  u32 mode = Terms == 2 && d.require_one_of({"lo", "hi"}) == 1 ? 4 : 0;
-  mode |= ptx::is_signed(d.take_type()) ? 1 : 0;
-  mode |= ptx::is_signed(d.take_type()) ? 2 : 0;
-  d.assign(Type::U32,
-           d.apply(scalar_op<DOT, u32, u32, u32, u32, u32>(),
-                   {d.source(1, Type::U32), d.source(2, Type::U32), d.source(3, Type::U32), d.constant(mode)}));
+  finish_packed<DOT>(d, Terms == 2 && d.require_one_of({"lo", "hi"}) == 1 ? 4 : 0);
 }
 
 constexpr auto NEGATE = [](auto a) { return -a; };
@@ -201,6 +218,8 @@ constexpr Opcode OPCODES[] = {
     {"neg", decode_unary<NEGATE>},
     {"abs", decode_unary<ABSOLUTE>},
     {"sad", decode_sad},
+    {"vabsdiff2", decode_distances<2>},
+    {"vabsdiff4", decode_distances<4>},
     {"dp4a", decode_dot<4>},
     {"dp2a", decode_dot<2>},
 };

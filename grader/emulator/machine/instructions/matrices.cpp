@@ -1,4 +1,4 @@
-// The tensor cores: `mma`, `wmma` and `ldmatrix`. Products are added up in double and rounded once.
+// The tensor cores: `mma`, `wmma`, `ldmatrix` and `movmatrix`. Products are added up in double and rounded once.
 #include "emulator/machine/instructions/access.h"
 
 namespace pmpp::emulator {
@@ -8,6 +8,26 @@ using Role = Fragment::Role;
 
 constexpr int MAX_ELEMENTS = 512;
 
+/// Whether the elements of one register lie in one column. m8n32k16 is m32n8k16 with everything transposed.
+bool is_transposed(const Fragment& fragment) {
+  return fragment.role == Role::B || (fragment.role == Role::Accumulator && fragment.columns == 32);
+}
+
+/// The row and column of a lane's element. Lanes come in eight groups of four. A group shares a line, which is a row or
+/// in a transposed fragment a column, and each run of elements lies in another tile of eight lines.
+std::pair<int, int> place(const Fragment& fragment, int lane, int element) {
+  const bool transposed = is_transposed(fragment);
+  const int lines = transposed ? fragment.columns : fragment.rows;
+  const int run = fragment.role == Role::Accumulator ? 2 : fragment.per_register();
+  const int tiles_along = (transposed ? fragment.rows : fragment.columns) / (4 * run);
+  // Tiles are taken two at a time where a matrix is the first factor of the hardware's own 16 x 8 product.
+  const int stacked = lines > (transposed ? 16 : 8) ? 2 : 1;
+  const int tile = element / run;
+  const int line = lane / 4 + 8 * (tile % stacked + tile / (stacked * tiles_along) * stacked);
+  const int along = lane % 4 * run + element % run + 4 * run * (tile / stacked % tiles_along);
+  return transposed ? std::pair(along, line) : std::pair(line, along);
+}
+
 /// Calls `visit(lane, register, shift, index in the row-major matrix)` for every element.
 template <class Visit>
 void for_each_element(const Fragment& fragment, const Visit& visit) {
@@ -15,7 +35,8 @@ void for_each_element(const Fragment& fragment, const Visit& visit) {
     const int shift = element % fragment.per_register() * fragment.element_bytes() * 8;
     // A lane's place is a sum of what its group, its place in the group and the element contribute.
     const auto index = [&](int lane) {
-      return fragment.place(lane, element).first * fragment.columns + fragment.place(lane, element).second;
+      const auto [row, column] = place(fragment, lane, element);
+      return row * fragment.columns + column;
     };
     const int start = index(0);
     const int within_group = index(1) - start;
@@ -70,10 +91,12 @@ PMPP_VECTORISED void multiply(Warp& warp, const Instruction& instruction, LaneMa
       }
     }
   }
+  const bool saturates = instruction.mode != 0;
   const bool spoilt = a.spoilt || b.spoilt || sum.spoilt;
   for_each_element(d_form, [&](int lane, int reg, int shift, int index) {
     const Reg result = instruction.results[reg];
-    const u64 bits = d_form.encode(sum.values[index]) << shift;
+    const double exact = sum.values[index];
+    const u64 bits = d_form.encode(saturates ? std::clamp<double>(exact, INT32_MIN, INT32_MAX) : exact) << shift;
     if (!spoilt) return warp.set(result, lane, shift == 0 ? bits : bits | warp.get(result, lane));
     Datum datum = shift == 0 ? Datum{} : read_register(warp, instruction, result, lane);
     datum.value |= bits;
@@ -90,6 +113,22 @@ void meet(Warp& warp, LaneMask lanes) {
   for (Observer* observer : warp.launch.machine.observers) observer->on_warp_sync(warp, lanes);
 }
 
+/// A GPU may move a matrix's lines in pieces of 16 bytes, so `wmma` needs each line to start at a multiple of that.
+bool lines_are_aligned(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  MemoryForm piece = instruction.memory;
+  piece.size = instruction.fragments[0].element_bytes() == 1 ? 8 : 16;
+  const Reg starts = {GATHERED[0].slot, true};
+  for (const int line : EachLane(lanes & 3)) {
+    Datum address = read_register(warp, instruction, instruction.sources[0], line);
+    address.value += line * warp.get(instruction.sources[1], line) * piece.element_size;
+    write_register(warp, starts, line, address);
+  }
+  Regions regions(warp, instruction, piece, starts, instruction.offset, lanes & 3);
+  while (regions.next() != nullptr) {
+  }
+  return regions.faulted() == 0;
+}
+
 /// `wmma.load` and `wmma.store`. The second source is the stride, and the mode says whether memory is column-major.
 void transfer(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   meet(warp, lanes);
@@ -98,9 +137,10 @@ void transfer(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const int bytes = fragment.element_bytes();
   const Reg addresses = {GATHERED[0].slot, true};
   Lanes<std::array<Datum, 16>> loaded{};
-  for (int element = 0; element < fragment.elements(); element += form.size / bytes) {
+  const int elements = lines_are_aligned(warp, instruction, lanes) ? fragment.elements() : 0;
+  for (int element = 0; element < elements; element += form.size / bytes) {
     for (const int lane : EachLane(lanes)) {
-      auto [major, minor] = fragment.place(lane, element);
+      auto [major, minor] = place(fragment, lane, element);
       if (instruction.mode != 0) std::swap(major, minor);
       Datum address = read_register(warp, instruction, instruction.sources[0], lane);
       address.value += (major * warp.get(instruction.sources[1], lane) + minor) * bytes;
@@ -131,6 +171,11 @@ void transfer(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   }
 }
 
+Datum join_halves(const Datum& low, const Datum& high) {
+  return {low.value | high.value << 16, low.undefined_bits | high.undefined_bits << 16,
+          std::max(low.origin, high.origin)};
+}
+
 /// Eight lanes give the rows of each 8 x 8 matrix of 16-bit elements. The mode says whether to transpose.
 void load_matrices(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   meet(warp, lanes);
@@ -149,12 +194,22 @@ void load_matrices(Warp& warp, const Instruction& instruction, LaneMask lanes) {
         return instruction.mode != 0 ? cells[first + lane % 4 * 2 + i][lane / 4]
                                      : cells[first + lane / 4][lane % 4 * 2 + i];
       };
-      const Datum low = cell(0);
-      const Datum high = cell(1);
-      write_register(warp, instruction.results[first / 8], lane,
-                     {low.value | high.value << 16, low.undefined_bits | high.undefined_bits << 16,
-                      std::max(low.origin, high.origin)});
+      write_register(warp, instruction.results[first / 8], lane, join_halves(cell(0), cell(1)));
     }
+  }
+}
+
+/// `movmatrix`: transposes an 8 x 8 matrix of 16-bit elements.
+void transpose_matrix(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  Lanes<Datum> pairs{};
+  for (const int lane : EachLane(lanes)) pairs[lane] = read_register(warp, instruction, instruction.sources[0], lane);
+  for (const int lane : EachLane(lanes)) {
+    const auto cell = [&](int i) {
+      const Datum& pair = pairs[(lane % 4 * 2 + i) * 4 + lane / 8];
+      const int shift = lane / 4 % 2 * 16;
+      return Datum{pair.value >> shift & 0xffff, pair.undefined_bits >> shift & 0xffff, pair.origin};
+    };
+    write_register(warp, instruction.results[0], lane, join_halves(cell(0), cell(1)));
   }
 }
 
@@ -224,6 +279,7 @@ void decode_multiply(Decoder& d) {
   step.fragments = {result, a, b, c};
   step.multiply_adds = shape.m * shape.n * shape.k / WARP_SIZE;
   step.on_tensor_cores = true;
+  step.mode = result.type == Type::S32 && d.take("satfinite") ? 1 : 0;
   add_results(d, result, step);
 }
 
@@ -234,8 +290,7 @@ void decode_wmma(Decoder& d) {
   const Shape shape = take_shape(d);
   const bool by_columns = d.require_one_of({"row", "col"}) == 1;
   const Fragment fragment = make_fragment(role, d.take_type(), shape);
-  // The elements of one register are neighbours along k, or along a row of the accumulator.
-  const bool neighbours_in_memory = by_columns == (role == Role::B);
+  const bool neighbours_in_memory = by_columns == is_transposed(fragment);
   const auto bytes = static_cast<u8>(fragment.element_bytes());
   const MemoryForm form{.space = take_space(d),
                         .size = static_cast<u8>(neighbours_in_memory ? bytes * fragment.per_register() : bytes),
@@ -265,7 +320,17 @@ void decode_ldmatrix(Decoder& d) {
   for (const ptx::Operand& one : d.elements(0)) step.results.push_back(d.destination(one, Type::B32));
 }
 
-constexpr Opcode OPCODES[] = {{"mma", decode_multiply}, {"wmma", decode_wmma}, {"ldmatrix", decode_ldmatrix}};
+void decode_movmatrix(Decoder& d) {
+  for (const char* modifier : {"sync", "aligned", "m8n8", "trans", "b16"}) d.require_one_of({modifier});
+  const Reg source = d.source(1, Type::B32);
+  Instruction& step = d.emit(transpose_matrix, Flow::Collective);
+  step.sources[0] = source;
+  step.sources[3] = d.constant(ALL_LANES);
+  step.results = {d.destination(d.operand(0), Type::B32)};
+}
+
+constexpr Opcode OPCODES[] = {
+    {"mma", decode_multiply}, {"wmma", decode_wmma}, {"ldmatrix", decode_ldmatrix}, {"movmatrix", decode_movmatrix}};
 
 }  // namespace
 

@@ -20,6 +20,11 @@ std::span<const Opcode> warp_opcodes();
 std::span<const Opcode> async_opcodes();
 std::span<const Opcode> matrix_opcodes();
 
+/// Whether the statement has this modifier, taken or not.
+inline bool has_modifier(const Decoder& d, std::string_view modifier) {
+  return std::ranges::count(d.statement().modifiers, modifier) > 0;
+}
+
 Operation add_operation(bool wide);
 /// Of a predicate.
 Operation not_operation();

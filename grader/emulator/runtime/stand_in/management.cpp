@@ -1,5 +1,7 @@
 // The runtime's calls for errors, the device, streams and events.
 #include <algorithm>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include "emulator/runtime/errors.h"
@@ -11,6 +13,21 @@ using namespace pmpp::stand_in;
 namespace {
 
 std::array<std::size_t, 3> limits = {1024, 1 << 20, 8 << 20};
+
+constexpr int GREATEST_PRIORITY = -5;
+
+struct StreamSettings {
+  unsigned flags = 0;
+  int priority = 0;
+};
+
+std::mutex streams_mutex;
+auto& streams = *new std::map<cudaStream_t, StreamSettings>;
+
+StreamSettings settings_of(cudaStream_t stream) {
+  const std::scoped_lock lock(streams_mutex);
+  return streams[stream];
+}
 
 template <class T>
 cudaError_t give(T* result, T value) {
@@ -40,6 +57,7 @@ cudaError_t cudaDeviceDisablePeerAccess(int) { return fail(cudaErrorInvalidDevic
 cudaError_t cudaDeviceSynchronize() { return ask(__func__, Call::WaitForDevice).error; }
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaDeviceReset() { return ask(__func__, Call::ResetDevice).error; }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 cudaError_t cudaDeviceGetAttribute(int* value, int attribute, int device) {
   return ask(__func__, Call::DeviceAttribute, {attribute, device}).into(value);
 }
@@ -55,17 +73,24 @@ cudaError_t cudaDeviceGetLimit(std::size_t* value, unsigned limit) {
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   give(least, 0);
-  return give(greatest, -5);
+  return give(greatest, GREATEST_PRIORITY);
 }
 
 cudaError_t cudaDeviceGetDefaultMemPool(void** pool, int) { return give<void*>(pool, &limits); }
 
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  const cudaError_t error = ask("cudaStreamCreate", Call::CreateStream, {flags}).into(stream);
+  const std::scoped_lock lock(streams_mutex);
+  if (error == cudaSuccess) streams[*stream] = {flags, std::clamp(priority, GREATEST_PRIORITY, 0)};
+  return error;
+}
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  return ask(__func__, Call::CreateStream, {flags}).into(stream);
+  return cudaStreamCreateWithPriority(stream, flags, 0);
 }
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int) {
-  return cudaStreamCreateWithFlags(stream, flags);
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) { return give(flags, settings_of(stream).flags); }
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return give(priority, settings_of(stream).priority);
 }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) { return ask(__func__, Call::DestroyStream, {stream}).error; }
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return ask(__func__, Call::WaitForStream, {stream}).error; }
@@ -109,11 +134,28 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   return error;
 }
 
+// The driver's calls that programs of the runtime use to ask about the device. Its attributes have the same numbers,
+// and so do the errors that these give.
+cudaError_t cuInit(unsigned) { return cudaSuccess; }
+cudaError_t cuCtxGetDevice(int* device) { return cudaGetDevice(device); }
+cudaError_t cuDeviceGetCount(int* count) { return cudaGetDeviceCount(count); }
+cudaError_t cuDeviceGet(int* device, int ordinal) { return ordinal == 0 ? give(device, 0) : cudaErrorInvalidDevice; }
+cudaError_t cuDeviceGetAttribute(int* value, int attribute, int device) {
+  return cudaDeviceGetAttribute(value, attribute, device);
+}
+cudaError_t cuGetErrorString(cudaError_t error, const char** text) { return give(text, cudaGetErrorString(error)); }
+cudaError_t cuGetErrorName(cudaError_t error, const char** name) {
+  return give(name, error == cudaSuccess              ? "CUDA_SUCCESS"
+                    : error == cudaErrorInvalidDevice ? "CUDA_ERROR_INVALID_DEVICE"
+                                                      : "CUDA_ERROR_UNKNOWN");
+}
+
 // Hints about caches, placement and profiling change no result, whatever their arguments.
 cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 cudaError_t cudaDeviceSetCacheConfig() { return cudaSuccess; }
 cudaError_t cudaDeviceSetSharedMemConfig() { return cudaSuccess; }
 cudaError_t cudaFuncSetCacheConfig() { return cudaSuccess; }
+cudaError_t cudaFuncSetSharedMemConfig() { return cudaSuccess; }
 cudaError_t cudaMemAdvise() { return cudaSuccess; }
 cudaError_t cudaMemPoolSetAttribute() { return cudaSuccess; }
 cudaError_t cudaMemPoolTrimTo() { return cudaSuccess; }

@@ -138,6 +138,11 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
   return copy(__func__, to, bytes, from, bytes, bytes, 1, kind, {stream, true});
 }
 
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
+  if (to_device != 0 || from_device != 0) return fail(cudaErrorInvalidDevice);
+  return copy(__func__, to, bytes, from, bytes, bytes, 1, cudaMemcpyDeviceToDevice);
+}
+
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                          cudaMemcpyKind kind) {
   return copy(__func__, to, to_pitch, from, from_pitch, width, height, kind);
@@ -191,6 +196,15 @@ cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
   return fill(__func__, to, pitch, value, width, height, {stream, true});
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+  cudaError_t error = cudaSuccess;
+  for (size_t z = 0; z < extent.depth && error == cudaSuccess; ++z) {
+    error = fill(__func__, static_cast<char*>(to.ptr) + z * to.ysize * to.pitch, to.pitch, value, extent.width,
+                 extent.height);
+  }
+  return error;
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {

@@ -75,6 +75,13 @@ TEST_SUITE("full" * doctest::skip(!wants_full_suite())) {
     });
   }
 
+  TEST_CASE("every naive solution passes and misses a goal on every seed") {
+    sweep_seeds(solutions_of(".naive"), [](const fs::path&, const Result& result) {
+      CHECK(result.verdict == Verdict::Pass);
+      CHECK_FALSE(result.meets_all_goals());
+    });
+  }
+
   TEST_CASE("every right submission passes, and every wrong one fails, on every seed") {
     std::vector<fs::path> files = files_in(test_file("submissions"), ".cu");
     std::erase_if(files, [](const fs::path& file) { return file.parent_path().filename() == "full"; });

@@ -1,18 +1,38 @@
 #include <algorithm>
 #include <set>
 
+#include "judge/compile/build.h"
+#include "judge/schedule.h"
 #include "tests/support/expectations.h"
 #include "tests/workbook/support/graded.h"
 
 namespace pmpp::test {
+namespace {
+
+/// What the first case to fail shows. `check` would go on to compile the file again in search of the cause, which
+/// doubles the time; the full suite does that.
+std::vector<Finding> first_symptoms(const fs::path& file) {
+  const NamedExercise& one = exercise(split(file.filename().string(), '.')[0]);
+  const std::unique_ptr<Build> built = build({.sources = {read_source(file)}, .parameters = one.parameters});
+  if (built->failure) return {*built->failure};
+  std::vector<std::string> cases = one.cases.required;
+  cases.insert(cases.end(), one.cases.large.begin(), one.cases.large.end());
+  SourceMap sources(*built);
+  return emulate_cases({*built, sources}, {one, SEED}, cases).back().findings;
+}
+
+}  // namespace
 
 // The labels of these files are model-labelled.
 TEST_CASE("each exercise rejects its typical wrong answers, and other sound techniques are well within its goals") {
   on_all_cores(files_in(test_file("submissions"), ".cu"), [](const fs::path& file) {
     if (file.parent_path().filename() == "full") return;
+    const std::string text = read_file(file);
+    INFO(file.string());
+    if (text.starts_with("// expect: wrong-result\n")) return check_expectation(text, first_symptoms(file));
     const Result result = grade(file);
     INFO(report_of(result));
-    check_expectation(read_file(file), result.findings, std::ranges::all_of(result.goals, is_clearly_met));
+    check_expectation(text, result.findings, std::ranges::all_of(result.goals, is_clearly_met));
   });
 }
 

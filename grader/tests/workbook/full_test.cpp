@@ -57,7 +57,7 @@ TEST_SUITE("full" * doctest::skip(!wants_full_suite())) {
   }
 
   // After its expectation, such a file may name a goal that it is far from, as in `// misses: parallel`.
-  TEST_CASE("the plainest algorithms pass, and limits fall between sound techniques and unsound ones") {
+  TEST_CASE("each further submission gets its verdict, and the plainest algorithms pass however slow they are") {
     on_all_cores(files_in(test_file("submissions/full"), ".cu"), [](const fs::path& file) {
       const Result result = grade(file);
       INFO(report_of(result));
@@ -84,7 +84,8 @@ TEST_SUITE("full" * doctest::skip(!wants_full_suite())) {
 
   TEST_CASE("every right submission passes, and every wrong one fails, on every seed") {
     std::vector<fs::path> files = files_in(test_file("submissions"), ".cu");
-    std::erase_if(files, [](const fs::path& file) { return file.parent_path().filename() == "full"; });
+    // Those that are there to miss a goal are mostly very slow.
+    std::erase_if(files, [](const fs::path& file) { return contains(read_file(file), "// misses: "); });
     sweep_seeds(files, [](const fs::path& file, const Result& result) {
       check_expectation(read_file(file), result.findings, result.meets_all_goals());
     });

@@ -1,4 +1,4 @@
-"""Redraws the tables of docs/benchmarks.md and its roofline from a results file."""
+"""Redraws the tables of docs/benchmarks.md and its roofline from results files."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,16 @@ from results import Record, fastest_peer, microseconds, read, shape_name
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 BEGIN, END = "<!-- report.py writes from here -->", "<!-- to here -->"
 COLUMNS = ("reference", "library", "CUB", "PyTorch", "torch.compile", "tuned")
+
+
+def combine(paths: Sequence[Path]) -> Record:
+    """The first file's results, and from each later file the exercises that are still missing."""
+    results = read(paths[0])
+    for path in paths[1:]:
+        present = {record["exercise"] for record in results["results"]}
+        earlier = [record for record in read(path)["results"] if record["exercise"] not in present]
+        results["results"] += [{**record, "file": path.name} for record in earlier]
+    return results
 
 
 def time_cell(record: Record, kind: str) -> str:
@@ -40,7 +50,7 @@ def table(records: Sequence[Record]) -> Iterator[str]:
     yield f"| Exercise | Shape | {' | '.join(figures)} |"
     yield "|---|---|" + "--:|" * len(figures)
     for record in records:
-        cells = [record["exercise"], shape_name(record)]
+        cells = [record["exercise"] + ("‡" if "file" in record else ""), shape_name(record)]
         cells += [time_cell(record, kind) for kind in COLUMNS] + tuned_cells(record)
         yield f"| {' | '.join(cells)} |"
 
@@ -53,6 +63,14 @@ def figures(results: Record) -> Iterator[str]:
         f" {gpu['copy_gigabytes_per_second']:,} GB/s, read plus written, and an empty"
         f" kernel takes {gpu['empty_kernel_microseconds']:.1f} µs."
     )
+    if files := sorted({record["file"] for record in records if "file" in record}):
+        yield (
+            f"\nRows marked ‡ come from an earlier run, `{'`, `'.join(files)}`, and so perhaps from an earlier version"
+            " of the solution. All the times in one row are from one run."
+        )
+    solved = {source.name.split(".")[0] for source in DOCS.parent.glob("solutions/*/*.tuned.cu")}
+    if missing := sorted(solved - {record["exercise"] for record in records}):
+        yield f"\nNot measured: {', '.join(missing)}."
     yield "\n### Headline shapes\n"
     yield from table([record for record in records if record["headline"]])
     yield "\n### Other shapes\n"
@@ -61,9 +79,9 @@ def figures(results: Record) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="a file that compare.py wrote")
+    parser.add_argument("results", type=Path, nargs="+", help="files that compare.py wrote, the newest first")
     try:
-        results = read(parser.parse_args().results)
+        results = combine(parser.parse_args().results)
     except (OSError, ValueError) as error:
         parser.error(str(error))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from results import Record, microseconds
 
 WIDTH, HEIGHT = 960, 620
-LEFT, RIGHT, TOP, BOTTOM = 70, 940, 20, 570
+LEFT, RIGHT, TOP, BOTTOM = 70, 925, 30, 570
 INTENSITY_POWERS = range(-2, 6)  # of ten, in operations per byte
 RATE_POWERS = range(-2, 5)  # of ten, in 10^12 operations per second
 LABEL_GAP = 12

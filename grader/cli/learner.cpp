@@ -103,7 +103,7 @@ std::string Guide::after_check(const NamedExercise& exercise, const Result& resu
   if (result.verdict == Verdict::Fail && is_untouched(progress->workspace(), exercise))
     return "\nThis is still the starter, so it has to fail. Begin here:\n" + beginning(exercise) +
            hint_pointer(*this, exercise);
-  const std::string helped = help(exercise, result);
+  std::string helped = help(exercise, result);
   if (result.verdict != Verdict::Pass) return helped;
   if (!is_finished(standing_of(*progress, exercise)))
     return helped +

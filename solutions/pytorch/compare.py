@@ -25,7 +25,6 @@ SOURCES = {
     "reference": "[0-9]*/{}.cu",
     "tuned": "[0-9]*/{}.tuned.cu",
     "library": "[0-9]*/{}.library.cu",
-    "CUB": "pytorch/cub/{}.cu",  # where a less obvious call beats the library solution
 }
 MEMORY_FOR_EACH_COMPILER = 5 << 30
 

@@ -9,7 +9,7 @@ from results import Record, fastest_peer, microseconds, read, shape_name
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 BEGIN, END = "<!-- report.py writes from here -->", "<!-- to here -->"
-COLUMNS = ("reference", "library", "CUB", "PyTorch", "torch.compile", "tuned")
+COLUMNS = ("reference", "library", "PyTorch", "torch.compile", "tuned")
 
 
 def combine(paths: Sequence[Path]) -> Record:

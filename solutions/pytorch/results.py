@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = 1
-PEERS = ("library", "CUB", "PyTorch", "torch.compile")
+PEERS = ("library", "PyTorch", "torch.compile")
 
 Record = dict[str, Any]
 

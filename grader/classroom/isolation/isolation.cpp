@@ -111,7 +111,7 @@ std::string try_isolation(const Isolation& isolation) {
 
 }  // namespace
 
-const Isolation& find_isolation(const std::string& wish) {
+const Isolation& find_isolation(std::string_view wish) {
   std::string problems;
   for (const Isolation& isolation : ISOLATIONS) {
     const bool wished =

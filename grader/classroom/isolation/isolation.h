@@ -27,7 +27,7 @@ struct Caps {
 
 /// The strongest that works here. `wish` is "bubblewrap", "landlock", "auto" for either, or "optional" to go ahead
 /// even with neither. Throws a SetupError that says why each does not work.
-const Isolation& find_isolation(const std::string& wish);
+const Isolation& find_isolation(std::string_view wish);
 /// Without trying whether it works.
 const Isolation& isolation_named(std::string_view name);
 

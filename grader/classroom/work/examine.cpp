@@ -28,13 +28,12 @@ void lay_out_texts(const Task& task, const fs::path& folder, const Isolation& is
   if (isolation.as_nobody) fs::permissions(folder, fs::perms::others_exec, fs::perm_options::add);
 }
 
-/// A scheduler that cancels a job, or a kernel that is short of memory, may end the submission or its compiler before
-/// this process hears of it.
-bool may_have_been_killed(const Result& result) {
+/// A scheduler that cancels a job, or a kernel that is short of memory, may end a compiler or a submission, and the
+/// judge cannot tell that from the file's own fault. Such a failure counts only if it happens again.
+bool may_be_an_accident(const Result& result) {
   if (result.verdict != Verdict::Fail) return false;
   const Finding& cause = result.findings.front();
-  const bool is_unexplained = cause.kind == Kind::CompileError && cause.advice.empty();
-  return cause.locations.empty() && (cause.kind == Kind::Crash || is_unexplained);
+  return cause.kind == Kind::CompileError || (cause.kind == Kind::Crash && cause.locations.empty());
 }
 
 void summarise(const Result& result, const NamedExercise& exercise, Record& record) {
@@ -88,7 +87,7 @@ void examine(const Journal& journal, const std::string& name, const Catalog& cat
                              .confine = look_and_confine};
   const SourceFile source{task.file, task.texts.at(task.file)};
   Result result = check(source, exercise, options);
-  if (may_have_been_killed(result)) result = check(source, exercise, options);
+  if (may_be_an_accident(result)) result = check(source, exercise, options);
   throw_if_interrupted();
   if (result.verdict == Verdict::Fail && is_sandbox_failure(result.printed)) throw SetupError(trim(result.printed));
 

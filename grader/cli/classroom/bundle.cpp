@@ -3,7 +3,6 @@
 #include "cli/classroom/commands.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "judge/installation.h"
 #include "judge/system/text.h"
 
 namespace pmpp::cli {
@@ -11,7 +10,7 @@ namespace pmpp::cli {
 int bundle_command(classroom::BundleOptions options) {
   const bool is_gradescope = options.platform == classroom::Autograder::Gradescope;
   if (options.out.empty()) options.out = is_gradescope ? "autograder.zip" : "prairielearn";
-  write_bundle(options, load_catalog());
+  write_bundle(options, open_catalog());
   const std::string out = shell_word(options.out);
   print(printable(
       is_gradescope

@@ -8,7 +8,6 @@
 #include "cli/classroom/commands.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "judge/installation.h"
 #include "judge/system/text.h"
 
 namespace pmpp::cli {
@@ -78,7 +77,7 @@ void print_summary(const classroom::ClassMarks& marks, const fs::path& out) {
 classroom::ClassMarks grade_with_progress(classroom::GradeOptions options) {
   ClassProgress progress;
   options.progress = std::ref(progress);
-  return grade_class(options, load_catalog());
+  return grade_class(options, open_catalog());
 }
 
 }  // namespace

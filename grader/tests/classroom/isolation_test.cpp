@@ -98,6 +98,19 @@ TEST_CASE("classroom: Landlock keeps each promise" * doctest::skip(!isolation_wo
   check_promises(classroom::find_isolation("landlock"));
 }
 
+TEST_CASE("classroom: a compiler that is lost once costs no mark" * doctest::skip(!isolation_works("bubblewrap"))) {
+  const Course course(FileTree{{"a/vectoradd.cu", right_vectoradd()}});
+  const fs::path bin = course.folder.path() / "bin";
+  write_tree(bin,
+             {{"bwrap", fmt::format("#!/bin/sh\ncase $* in *-MMD*) mkdir {}/once && exit 137;; esac\nexec {} \"$@\"\n",
+                                    bin.string(), find_program("bwrap").string())}});
+  fs::permissions(bin / "bwrap", fs::perms::owner_all);
+  run_pmpp({"grade", course.options.files.submissions, "--out", course.options.out},
+           {.variables = {{"PATH", bin.string() + ":" + environment("PATH")}}});
+  CHECK(fs::exists(bin / "once"));
+  CHECK(course.output("gradebook.csv").ends_with("a,100,100\r\n"));
+}
+
 TEST_CASE("classroom: a right file passes on a GPU in isolation" * doctest::skip(!has_gpu())) {
   CheckOptions options{.device = DeviceChoice::Gpu, .seed = SEED, .only_case = "n=1025"};
   options.confine = confinement(classroom::find_isolation("optional"));

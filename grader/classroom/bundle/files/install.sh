@@ -29,4 +29,13 @@ fi
 
 # Where files cannot be hidden, a submission runs as another user.
 chmod go-rwx "$here/rubric.toml" "$library/exercises" "$here/private"
-bash "$here/pmpp.sh" doctor
+
+# A broken image must fail here, and not at a student's first submission. This also builds any private exercise.
+bash "$here/pmpp.sh" list >/dev/null
+starter=$(find "$library" "$here/private" -path '*/starter/*.cu' -print -quit)
+[[ -n $starter ]] || exit 0
+report=$(bash "$here/pmpp.sh" check "$starter" --json) || [[ $? == 1 ]]
+if [[ $report =~ \"(crash|compile-error)\" ]]; then
+  echo "The grader cannot run a starter here: $report" >&2
+  exit 1
+fi

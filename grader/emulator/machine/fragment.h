@@ -25,20 +25,6 @@ struct Fragment {
   int elements() const { return rows * columns / WARP_SIZE; }
   int registers() const { return elements() / per_register(); }
 
-  /// The row and column of a lane's element. Lanes come in eight groups of four: a group shares a row of A or of the
-  /// accumulator, or a column of B, and each register covers a tile of eight of those.
-  std::pair<int, int> place(int lane, int element) const {
-    const int run = role == Role::Accumulator ? 2 : per_register();
-    const int tile = element / run;
-    const int along = lane % 4 * run + element % run;
-    if (role == Role::B) {
-      const int tiles_down = rows / (4 * run);
-      return {along + 4 * run * (tile % tiles_down), lane / 4 + 8 * (tile / tiles_down)};
-    }
-    const int tiles_down = rows / 8;
-    return {lane / 4 + 8 * (tile % tiles_down), along + 4 * run * (tile / tiles_down)};
-  }
-
   double decode(u64 bits) const {
     switch (type) {
       case Type::F16: return half_to_float(static_cast<u16>(bits));

@@ -30,9 +30,9 @@ def title_of(page: Path) -> str:
 def expand(entry: Outline, placed: set[str]) -> Outline:
     """An entry of `nav`, with the site's addresses in place of the repository's paths."""
     if isinstance(entry, list):
-        return [item for item in (expand(item, placed) for item in entry) if item]
+        return [expand(item, placed) for item in entry]
     if isinstance(entry, dict):
-        return {title: item for title, value in entry.items() if (item := expand(value, placed))}
+        return {title: expand(item, placed) for title, item in entry.items()}
     if entry == "chapters":
         lessons = matching("chapters/*/README.md")
         return [{title_of(lesson): expand(str(lesson.parent), placed)} for lesson in lessons]
@@ -40,8 +40,6 @@ def expand(entry: Outline, placed: set[str]) -> Outline:
         addresses = folder_pages(Path(entry))
         placed.update(addresses)
         return addresses
-    if not (ROOT / entry).exists():
-        return []
     placed.add(address_of(Path(entry)))
     return address_of(Path(entry))
 

@@ -76,7 +76,8 @@ TEST_CASE("each page about a finding shows a real file and its real report") {
     CHECK(contains(command, file));
     const Finished ran =
         run_pmpp(split(command, ' '), {.folder = workbook_folder(), .variables = {{"PMPP_LAUNCHER", "./pmpp"}}});
-    const std::string real = "$ ./pmpp " + command + "\n" + ran.output;
+    // The pages leave out the closing list of things to read, which leads back to them.
+    const std::string real = "$ ./pmpp " + command + "\n" + ran.output.substr(0, ran.output.find("\nFor help:"));
     CHECK((contains(real, "\n" + page.kind + ": ") || contains(real, "\n" + page.kind + " (warning): ")));
     if (environment("PMPP_UPDATE_DOCS").empty()) {
       CHECK(gist_of_report(shown) == gist_of_report(real));

@@ -16,6 +16,7 @@ constexpr std::size_t BINS = 10;
 constexpr std::size_t MAX_MISTAKES = 15;
 
 constexpr const char* SPREAD_STYLE = R"(<style>
+details { margin-bottom: 1rem }
 .spread { display: flex; gap: 3px; align-items: flex-end; max-width: 40rem; font-size: .8rem; text-align: center }
 .spread > div { flex: 1; min-width: 0 }
 .spread i { display: block; background: var(--accent); border-bottom: 1px solid var(--dim) }

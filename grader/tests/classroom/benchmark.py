@@ -65,7 +65,8 @@ def single_check_seconds(pmpp: Path, folder: Path, exercise: str, kind: str) -> 
     for number in range(SAMPLES):
         file.write_text(source(exercise, kind, number))
         start = time.monotonic()
-        done = subprocess.run(["taskset", "-c", core, pmpp, "check", file, "--device", "emulator"], capture_output=True)
+        command = ["taskset", "-c", core, str(pmpp), "check", str(file), "--device", "emulator"]
+        done = subprocess.run(command, capture_output=True, check=False)
         times.append(time.monotonic() - start)
         if done.returncode != (0 if kind == "right" else 1):
             sys.exit(f"the {kind} {exercise} gave exit code {done.returncode}")
@@ -113,7 +114,9 @@ def main() -> None:
     print(f"\n{arguments.students} students, {counts.total()} files, {cores} cores")
     print(f"single checks / cores  {singly / cores:.1f} s")
     print(f"pmpp grade             {together:.1f} s, {together * cores / singly:.2f} times that")
-    print(f"memory                 {peak / 1024:.0f} MiB to lead the run, {largest / 1024:.0f} MiB in the largest process")
+    print(
+        f"memory                 {peak / 1024:.0f} MiB to lead the run, {largest / 1024:.0f} MiB in the largest process"
+    )
     if marks != expected:
         sys.exit(f"wrong marks: {sorted(set(marks.items()) ^ set(expected.items()))}")
     print("marks                  exactly as expected")

@@ -60,6 +60,7 @@ TEST_CASE("classroom: a mistake in a rubric is reported with its line") {
       {"partial_credit = 50", "from 0 to 1"},
       {"partial_credit = 0,5", "with a point"},
       {"correctness = 0", "no points"},
+      {"speed = 20", "no points for speed"},
       {"libraries = 'no'", "true or false"},
       {"exercises = ['vectorad']", "Did you mean vectoradd?"},
       {"exercises = ['sort', 'Sort']", "twice"},

@@ -5,9 +5,8 @@ from __future__ import annotations
 import html
 import re
 
-from latex2mathml.converter import convert
-
 from dialect import FENCE
+from latex2mathml.converter import convert
 
 # The colours that the grader has in a terminal.
 STYLES = [

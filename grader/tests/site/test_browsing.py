@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import pytest
-from playwright.sync_api import Page, expect
-
 from places import address
+from playwright.sync_api import Page, expect
 
 
 def test_the_front_page_shows_a_bug_and_how_to_start_in_one_screen(page: Page) -> None:

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from playwright.sync_api import Page, expect
-
 from places import PMPP, address
+from playwright.sync_api import Page, expect
 
 LESSONS = {"sectors": "03-tiling", "banks": "03-tiling", "reduction": "06-reduction", "scan": "07-scan"}
 

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-
 from places import BUILD, PMPP, ROOT
 
 NOBODY = 65534

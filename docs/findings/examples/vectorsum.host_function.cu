@@ -1,3 +1,4 @@
+// expect: compile-error
 // The kernel calls a function that is compiled for the CPU only.
 #include <cuda_runtime.h>
 

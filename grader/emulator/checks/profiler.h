@@ -2,6 +2,8 @@
 /// Counts instructions and memory traffic.
 #pragma once
 
+#include <utility>
+
 #include "emulator/checks/counts.h"
 #include "emulator/checks/traffic.h"
 #include "emulator/machine/state.h"

@@ -1,7 +1,9 @@
 #include "judge/compile/build.h"
 
 #include <fmt/core.h>
+#include <sys/wait.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "judge/compile/cache.h"
@@ -63,6 +65,16 @@ Finished compile(const Build& build, const std::string& file, const std::string&
   return build.run(arguments);
 }
 
+/// Whether nvcc, or a tool that it ran, was killed. A line of the user's that it quotes is indented, and cannot pass
+/// for that.
+bool was_stopped(const Finished& failed) {
+  const std::vector<std::string> lines = split(failed.output, '\n');
+  return WIFSIGNALED(failed.status) || lines.empty() || std::ranges::any_of(lines, [](const std::string& line) {
+           return line == "Killed" || line == "Terminated" ||
+                  (line.starts_with("nvcc error") && (contains(line, "signal 9") || contains(line, "signal 15")));
+         });
+}
+
 /// Tells a mistake in the user's file from a wrong `solve`, a need for a newer GPU, and a broken compiler.
 Finding explain_failure(const Build& build, const std::string& file, Finished failed) {
   const Recipe& recipe = build.recipe;
@@ -70,10 +82,16 @@ Finding explain_failure(const Build& build, const std::string& file, Finished fa
     return {.kind = Kind::CompileError,
             .message = fmt::format("the compiler had not finished after {} seconds", COMPILE_LIMIT.count())};
   }
+  if (was_stopped(failed)) {
+    throw_if_interrupted();
+    throw SetupError("the compiler was stopped from outside, perhaps for want of memory");
+  }
   if (auto unsupported = unsupported_construct(recipe, failed.output)) return *unsupported;
   if (file == WRAPPER_FILE &&
       (contains(failed.output, WRAPPER_FILE + std::string("(")) || !names_a_line(recipe, failed.output))) {
     const Finished alone = compile(build, recipe.copy_name(0), recipe.architecture);
+    if (alone.status == 0 && !contains(failed.output, WRAPPER_FILE))
+      throw SetupError("the compiler failed:\n" + trim(failed.output));
     if (alone.status == 0) return wrong_solve(recipe, !contains(failed.output, "\"solve\" is undefined"));
     failed = alone;
   }

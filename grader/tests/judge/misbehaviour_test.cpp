@@ -140,6 +140,16 @@ TEST_CASE("wrong usage and a broken set-up exit with 2 and name the cause") {
   CHECK(contains(done.output, "Install the CUDA Toolkit"));
 }
 
+TEST_CASE("a compiler that is killed fails nobody") {
+  const TemporaryFolder folder;
+  const fs::path nvcc = folder.path() / "nvcc";
+  write_file(nvcc, "#!/bin/sh\n[ \"$1\" = --version ] || kill -9 $$\necho 'release 13.0,'\n");
+  fs::permissions(nvcc, fs::perms::owner_all);
+  const Finished done = run_pmpp({"check", misbehaving_file()}, {.variables = {{"PMPP_NVCC", nvcc}}});
+  CHECK(WEXITSTATUS(done.status) == 2);
+  CHECK(contains(done.output, "the compiler was stopped"));
+}
+
 TEST_CASE("a driver that is older than the toolkit is explained") {
   const TemporaryFolder folder;
   write_file(folder.path() / "driver.cpp", R"(extern "C" {

@@ -34,6 +34,7 @@ struct HintArguments {
 };
 
 int check_command(const CheckArguments& arguments);
+int bench_command(const CheckArguments& arguments);
 int run_command(const RunArguments& arguments);
 int watch_command(const std::string& exercise, DeviceChoice device);
 int list_command(bool json);

@@ -64,6 +64,19 @@ void add_check(CLI::App& app, int& exit_code) {
   command.callback([&] { exit_code = check_command(arguments); });
 }
 
+void add_bench(CLI::App& app, int& exit_code) {
+  static CheckArguments arguments;
+  CLI::App& command = *app.add_subcommand("bench", "Time on a GPU, beside the library and the hardware's limit");
+  command.add_option("targets", arguments.targets, "What to time")->type_name("FILE|FOLDER|EXERCISE");
+  command.add_option("--exercise", arguments.exercise, "The exercise of a file that is not named after one")
+      ->type_name("NAME");
+  add_seed(command, arguments.seed);
+  command.add_option("--case", arguments.only_case, "Time only this shape")->type_name("NAME");
+  add_timeout(command, arguments.timeout, "Time limit for each call of solve");
+  command.add_flag("--json", arguments.json, "Print JSON instead of text");
+  command.callback([&] { exit_code = bench_command(arguments); });
+}
+
 void add_run(CLI::App& app, int& exit_code, const std::vector<std::string>& program_arguments) {
   static RunArguments arguments;
   arguments.options.arguments = program_arguments;
@@ -150,6 +163,7 @@ int carry_out(std::vector<std::string> words) {
   add_list(app, exit_code);
   add_reset(app, exit_code);
   add_run(app, exit_code, program_arguments);
+  add_bench(app, exit_code);
   add_classroom_commands(app, exit_code);
   app.add_subcommand("doctor", "Check the set-up")->callback([&] { exit_code = doctor_command(); });
   try {

@@ -36,6 +36,11 @@ void trial(Trial& t) {
   });
 }
 
+double direct_operations(const Trial& t) {
+  const double k = t.size("k"), channels = t.size("channels");
+  return 2 * k * k * channels * channels * t.size("batch") * (t.size("height") - k + 1) * (t.size("width") - k + 1);
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -71,5 +76,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, measured},
                 {Measure::Reuse, 800, measured}},
       .trial = trial,
+      .operations = direct_operations,
   };
 }

@@ -59,5 +59,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::TensorCores, 0.9, "m=256,n=256,k=256"},
                 {Measure::Reuse, 56, "m=256,n=256,k=256"}},
       .trial = trial,
+      .operations = [](const Trial& t) { return 2.0 * t.size("m") * t.size("n") * t.size("k"); },
   };
 }

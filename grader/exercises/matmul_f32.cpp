@@ -56,5 +56,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Reuse, 700, "m=256,n=256,k=256"},
                 {Measure::ConflictFree, 2.5, "m=256,n=256,k=256"}},
       .trial = trial,
+      .operations = [](const Trial& t) { return 2.0 * t.size("m") * t.size("n") * t.size("k"); },
   };
 }

@@ -80,5 +80,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, "ranges=32771,length=32"},
                 {Measure::WorkEfficient, 700, "ranges=32771,length=32"}},
       .trial = trial,
+      .reads_every_input = false,
   };
 }

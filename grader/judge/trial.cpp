@@ -50,9 +50,10 @@ class JudgedTrial : public TrialInputs {
   }
 
   void call(const std::vector<Argument>& arguments) override {
-    outcome_.input_bytes = outcome_.input_elements = outcome_.output_elements = 0;
+    outcome_.input_bytes = outcome_.output_bytes = outcome_.input_elements = outcome_.output_elements = 0;
     for (const HostArray& array : arrays()) {
       if (array.role != Role::Input) outcome_.output_elements += array.size;
+      if (array.role != Role::Input) outcome_.output_bytes += array.bytes();
       if (array.role == Role::Output) continue;
       outcome_.input_bytes += array.bytes();
       outcome_.input_elements = std::max(outcome_.input_elements, array.size);
@@ -119,6 +120,7 @@ Outcome run_case(Backend& backend, const TrialOptions& options, const std::strin
   try {
     for (int repeat = 0; repeat < (required ? 2 : 1); ++repeat) {
       JudgedTrial trial(backend, options, required, repeat, earlier_outputs, outcome);
+      if (options.exercise.operations != nullptr) outcome.operations = options.exercise.operations(trial);
       options.exercise.trial(trial);
       if (!trial.compared_all_outputs())
         throw SetupError("the exercise " + options.exercise.name + " does not say what each of its outputs must hold");

@@ -10,6 +10,7 @@ namespace pmpp::runner {
 
 enum class Action : std::uint64_t {
   Solve,     ///< the arguments. On a GPU, the message is the last error that `solve` left unread.
+  Time,      ///< the arguments -> the nanoseconds that `solve` took on the GPU
   Allocate,  ///< bytes -> address
   Free,      ///< address
   Fill,      ///< address, bytes, value

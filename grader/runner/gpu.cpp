@@ -13,13 +13,6 @@ namespace {
 
 constexpr std::size_t CHUNK_BYTES = 4 << 20;
 
-CUdevice first_device() {
-  require(PMPP_DRIVER(cuInit)(0));
-  CUdevice device = 0;
-  require(PMPP_DRIVER(cuDeviceGet)(&device, 0));
-  return device;
-}
-
 /// Every byte crosses the socket even after an error, so that both sides stay in step.
 void transfer(CUdeviceptr address, std::size_t bytes, bool upload) {
   std::vector<char> chunk(std::min(bytes, CHUNK_BYTES));
@@ -52,6 +45,13 @@ void require(CUresult result) {
   PMPP_DRIVER(cuGetErrorString)(result, &text);
   throw GpuError(text != nullptr ? text : "unknown error",
                  result == CUDA_ERROR_OUT_OF_MEMORY ? Status::OutOfMemory : Status::Failed);
+}
+
+CUdevice first_device() {
+  require(PMPP_DRIVER(cuInit)(0));
+  CUdevice device = 0;
+  require(PMPP_DRIVER(cuDeviceGet)(&device, 0));
+  return device;
 }
 
 void describe_gpu() {

@@ -24,12 +24,14 @@ struct GpuError : std::runtime_error {
 void* driver_function(const char* name);
 void require(CUresult result);
 
+CUdevice first_device();
+
 /// Prints lines of `key value`: the driver's CUDA version, and the first GPU's name and compute capability.
 void describe_gpu();
 
 /// Makes current the context that the CUDA runtime will use too.
 void open_gpu();
-/// Carries out anything but Action::Solve, and gives its result.
+/// Carries out an action that calls no `solve`, and gives its result.
 std::uint64_t move_memory(const Instruction& instruction);
 
 }  // namespace pmpp::runner

@@ -1,7 +1,7 @@
 // The child process that loads a submission and calls its `solve`. It knows no expected value and decides nothing.
 //
 //   pmpp-runner emulator|gpu BINARY
-//   pmpp-runner describe-gpu
+//   pmpp-runner describe-gpu|measure-gpu
 #include <dlfcn.h>
 
 #include <cstdio>
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "emulator/runtime/stand_in/host.h"
-#include "runner/gpu.h"
+#include "runner/timer.h"
 
 namespace pmpp::runner {
 namespace {
@@ -37,6 +37,11 @@ Submission load(const std::string& binary) {
 }
 
 void carry_out(const Instruction& instruction, const Submission& submission, bool on_gpu) {
+  if (instruction.action == Action::Time) {
+    static Timer timer;
+    const std::uint64_t nanoseconds = timer.time([&] { submission.entry(instruction.words.data()); });
+    return answer(Status::Fine, nanoseconds, submission.last_error());
+  }
   if (instruction.action != Action::Solve) return answer(Status::Fine, move_memory(instruction));
   submission.entry(instruction.words.data());
   if (on_gpu) require(PMPP_DRIVER(cuCtxSynchronize)());
@@ -72,7 +77,12 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.size() == 2) pmpp::runner::serve(arguments[1], arguments[0] == "gpu");
   try {
-    pmpp::runner::describe_gpu();
+    if (arguments.size() == 1 && arguments[0] == "measure-gpu") {
+      pmpp::runner::open_gpu();
+      pmpp::runner::Timer().print_ceilings();
+    } else {
+      pmpp::runner::describe_gpu();
+    }
     return EXIT_SUCCESS;
   } catch (const pmpp::runner::GpuError& error) {
     std::puts(error.what());

@@ -100,6 +100,7 @@ Finished run_linker(const Build& build, const std::vector<std::string>& inputs) 
   if (recipe.is_submission()) add({"-shared", "-Wl,-Bsymbolic"});
   if (toolkit().own_host_compiler) add({"-static-libstdc++", "-Wl,--exclude-libs,ALL"});
   if (uses_openmp(recipe)) add({"-fopenmp"});
+  if (recipe.timed) add({"-Wl,--wrap=cudaStreamCreateWithFlags,--wrap=cudaStreamCreateWithPriority"});
   add(inputs);
   if (recipe.is_for_emulator()) {
     add({"-Wl,--no-as-needed", stand_in_library()});

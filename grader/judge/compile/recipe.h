@@ -27,6 +27,8 @@ struct Recipe {
   std::string architecture{};
   /// Leave device code unoptimised.
   bool debug = false;
+  /// Make every stream one that the default stream waits for, so that events on that one enclose all the work.
+  bool timed = false;
   Confine confine{};
 
   bool is_submission() const { return !parameters.empty(); }

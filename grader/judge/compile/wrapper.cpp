@@ -61,10 +61,21 @@ extern "C" __attribute__((visibility("default"))) void pmpp_entry(pmpp_wrapper::
 }
 )";
 
+// The linker sends the submission's calls here.
+constexpr const char* BLOCKING_STREAMS = R"(extern "C" {
+cudaError_t __real_cudaStreamCreateWithPriority(cudaStream_t*, unsigned, int);
+cudaError_t __wrap_cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned, int priority) {
+  return __real_cudaStreamCreateWithPriority(stream, cudaStreamDefault, priority);
+}
+cudaError_t __wrap_cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) { return cudaStreamCreate(stream); }
+}
+)";
+
 }  // namespace
 
 std::string wrapper_text(const Recipe& recipe) {
-  return replace_all(replace_all(WRAPPER, "SUBMISSION", recipe.copy_name(0)), "PARAMETERS", recipe.parameters);
+  return (recipe.timed ? BLOCKING_STREAMS : "") +
+         replace_all(replace_all(WRAPPER, "SUBMISSION", recipe.copy_name(0)), "PARAMETERS", recipe.parameters);
 }
 
 }  // namespace pmpp

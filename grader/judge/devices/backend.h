@@ -19,6 +19,8 @@ struct Outcome {
 
   emulator::Profile profile{};
   std::uint64_t input_bytes = 0;
+  std::uint64_t output_bytes = 0;
+  double operations = 0;      ///< if the exercise counts them
   Index input_elements = 0;   ///< of the largest input
   Index output_elements = 0;  ///< of all outputs
   bool kernel_read_input = false;
@@ -42,11 +44,18 @@ struct Written {
   std::function<bool(Index)> is_unwritten;
 };
 
+/// Makes a GPU time `solve`, which it then calls `calls` times on the same inputs.
+struct Stopwatch {
+  int calls = 1;
+  std::vector<double> microseconds{};
+};
+
 struct BackendOptions {
   const Build& build;
   SourceMap& sources;
   std::optional<Seconds> timeout{};
   const std::atomic<bool>* cancelled = nullptr;
+  Stopwatch* stopwatch = nullptr;
 };
 
 class Backend {

@@ -45,6 +45,7 @@ class GpuBackend : public Backend {
   explicit GpuBackend(const BackendOptions& options)
       : sources_(options.sources.sources()),
         limit_(options.timeout.value_or(CALL_LIMIT)),
+        stopwatch_(options.stopwatch),
         session_(runner_command(options.build.binary(), true), options.build.recipe.confine, options.cancelled) {}
 
   void call(const SolveCall& call, Outcome& outcome) override {
@@ -52,10 +53,7 @@ class GpuBackend : public Backend {
     try {
       session_.start_clock({.wall = TRANSFER_LIMIT});
       if (!std::exchange(started_, true)) start();
-      const runner::Instruction solve = call.instruction(place(call));
-      session_.start_clock({.wall = limit_});
-      session_.send(&solve, sizeof solve);
-      const std::string unread_error = await().message;
+      const std::string unread_error = solve(call.instruction(place(call)));
       session_.start_clock({.wall = TRANSFER_LIMIT});
       if (!unread_error.empty()) {
         outcome.findings.push_back(
@@ -100,6 +98,19 @@ class GpuBackend : public Backend {
   void instruct(Action action, std::uint64_t first, std::uint64_t second = 0, std::uint64_t third = 0) {
     const runner::Instruction instruction{action, {first, second, third}};
     session_.send(&instruction, sizeof instruction);
+  }
+
+  /// Gives the last error that `solve` left unread, or "".
+  std::string solve(runner::Instruction instruction) {
+    if (stopwatch_ != nullptr) instruction.action = Action::Time;
+    Answer answer;
+    for (int calls = stopwatch_ != nullptr ? stopwatch_->calls : 1; calls > 0; --calls) {
+      session_.start_clock({.wall = limit_});
+      session_.send(&instruction, sizeof instruction);
+      answer = await();
+      if (stopwatch_ != nullptr) stopwatch_->microseconds.push_back(static_cast<double>(answer.result) / 1000);
+    }
+    return answer.message;
   }
 
   void start() {
@@ -179,6 +190,7 @@ class GpuBackend : public Backend {
 
   Sources sources_;
   Seconds limit_;
+  Stopwatch* stopwatch_;
   Session session_;
   bool started_ = false;
   std::vector<Allocation> allocations_;

@@ -242,6 +242,10 @@ struct Exercise {
   Cases cases;
   std::vector<Goal> goals;
   void (*trial)(Trial&) = nullptr;
+  /// The float operations of a case, if arithmetic is what limits it. `pmpp bench` then gives TFLOP/s, not GB/s.
+  double (*operations)(const Trial&) = nullptr;
+  /// False if a right answer may leave part of an input unread, and so beat the time that reading it all would take.
+  bool reads_every_input = true;
 };
 
 }  // namespace pmpp

@@ -1,0 +1,194 @@
+#include "judge/bench.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "exercises/support/case_name.h"
+#include "judge/devices/gpu.h"
+#include "judge/installation.h"
+#include "judge/system/errors.h"
+#include "judge/system/text.h"
+#include "judge/trial.h"
+
+namespace pmpp {
+namespace {
+
+/// Each of a submission's samples costs new inputs and expected values, so large shapes get only the fewest.
+constexpr std::size_t FEWEST_SAMPLES = 3;
+constexpr std::size_t MOST_SAMPLES = 15;
+constexpr Seconds ENOUGH_TIME{2};
+
+Ceilings measure_ceilings() {
+  const Finished measured = run_command({{library_folder() / "pmpp-runner", "measure-gpu"}});
+  if (measured.status != 0) throw SetupError("cannot measure the GPU: " + trim(measured.output));
+  const auto number = [&](const char* key) {
+    return std::strtod(between(measured.output, key, "\n").c_str(), nullptr);
+  };
+  return {number("copy "), number("bus "), number("cache "), number("operations ")};
+}
+
+/// One file, loaded on the GPU in a process of its own.
+class Contender {
+ public:
+  Contender(const Recipe& recipe, std::optional<Seconds> timeout) : build_(build(recipe)), sources_(*build_) {
+    if (!build_->failure) backend_ = gpu_backend({*build_, sources_, timeout, nullptr, &stopwatch_});
+  }
+
+  const std::optional<Finding>& build_failure() const { return build_->failure; }
+
+  /// Makes `calls` timed calls on one set of inputs, and verifies what the last leaves.
+  Outcome run(const TrialOptions& trial, const std::string& shape, int calls) {
+    stopwatch_ = {calls};
+    return run_case(*backend_, trial, shape);
+  }
+
+  const std::vector<double>& microseconds() const { return stopwatch_.microseconds; }
+
+ private:
+  std::unique_ptr<Build> build_;
+  SourceMap sources_;
+  Stopwatch stopwatch_;
+  std::unique_ptr<Backend> backend_;
+};
+
+class Bench {
+ public:
+  Bench(const NamedExercise& exercise, const CheckOptions& options, BenchResult& result)
+      : exercise_(exercise), options_(options), result_(result), trial_{exercise, options.seed, core_count()} {}
+
+  void run(const SourceFile& submission, const std::vector<std::string>& shapes) {
+    tell("compiling for the GPU");
+    Recipe recipe = recipe_for(submission);
+    recipe.confine = options_.confine;
+    if (!options_.sees_own_folder) recipe.include_folders.clear();
+    Contender own(recipe, options_.timeout);
+    if (own.build_failure()) return fail({.findings = {*own.build_failure()}});
+    // The GPU judges what the emulator could not run.
+    std::erase_if(result_.checked.findings, [](const Finding& finding) { return finding.kind == Kind::Unsupported; });
+    result_.checked.verdict = Verdict::Pass;
+    for (const std::string& shape : shapes) {
+      if (!time_submission(own, shape)) break;
+    }
+    if (result_.checked.verdict != Verdict::Pass) return result_.shapes.clear();
+    for (const char* peer : {"library", "tuned"}) time_peer(peer);
+  }
+
+ private:
+  Recipe recipe_for(const SourceFile& source) const {
+    return {.sources = {source},
+            .parameters = exercise_.parameters,
+            .include_folders = {fs::absolute(source.path).parent_path()},
+            .architecture = find_gpu().gpu->architecture(),
+            .timed = true};
+  }
+
+  void tell(const std::string& doing) const {
+    if (options_.progress) options_.progress(doing);
+  }
+
+  void fail(const Outcome& outcome) {
+    Result& checked = result_.checked;
+    checked.findings = outcome.findings;
+    checked.verdict = verdict_of(outcome.findings);
+    checked.failed_case = outcome.name;
+    checked.printed = outcome.printed;
+    if (!outcome.name.empty()) checked.cases.push_back({outcome.name, true, CaseStatus::Failed});
+  }
+
+  /// The same shape with whole numbers, if the exercise has those. A sum that skips elements is then plainly wrong.
+  std::string exact_twin(const std::string& name) const {
+    const bool has_whole =
+        std::ranges::any_of(exercise_.cases.gpu, [](const std::string& one) { return case_has(one, "whole"); });
+    return has_whole ? name + ",whole" : name;
+  }
+
+  bool time_submission(Contender& own, const std::string& name) {
+    tell("timing " + spaced_case(name));
+    const auto enough = std::chrono::steady_clock::now() + ENOUGH_TIME;
+    std::vector<double> samples;
+    Outcome outcome;
+    // The first call loads code and grows scratch memory, and does not count.
+    for (std::size_t call = 0;
+         call <= FEWEST_SAMPLES || (call <= MOST_SAMPLES && std::chrono::steady_clock::now() < enough); ++call) {
+      outcome = own.run({exercise_, options_.seed + call, trial_.threads}, call == 0 ? exact_twin(name) : name, 1);
+      if (outcome.status == CaseStatus::Failed) fail(outcome);
+      if (outcome.status == CaseStatus::NotRun) result_.checked.cases.push_back({name, true, CaseStatus::NotRun});
+      if (outcome.status != CaseStatus::Passed) return false;
+      if (call > 0) samples.push_back(own.microseconds()[0]);
+    }
+
+    const ShapeTiming shape{name, static_cast<double>(outcome.input_bytes + outcome.output_bytes), outcome.operations,
+                            summarise(samples)};
+    const double least = least_microseconds(exercise_.reads_every_input ? shape.bytes : 0, result_.ceilings);
+    if (shape.own.microseconds < least) {
+      const std::string message =
+          fmt::format("a time of {:.1f} µs cannot be true: this GPU's memory needs {:.1f} µs for the data",
+                      shape.own.microseconds, least);
+      fail({.name = name, .findings = {{.kind = Kind::WrongResult, .message = message}}});
+      return false;
+    }
+    result_.checked.cases.push_back({name, true});
+    result_.shapes.push_back(shape);
+    return true;
+  }
+
+  /// The workbook's own solutions are trusted not to replay, so one set of inputs serves all their calls.
+  void time_peer(const std::string& peer) {
+    const fs::path file =
+        exercise_.workbook / "solutions" / exercise_.chapter / fmt::format("{}.{}.cu", exercise_.name, peer);
+    if (!fs::exists(file)) return;
+    const auto leave_out = [&](const std::string& why) {
+      result_.checked.notes.push_back(fmt::format("The {} solution is left out: {}.", peer, why));
+    };
+    tell("compiling the " + peer + " solution");
+    try {
+      Contender other(recipe_for(read_source(file)), std::nullopt);
+      if (other.build_failure()) return leave_out(other.build_failure()->message);
+      for (ShapeTiming& shape : result_.shapes) {
+        tell("timing the " + peer + " solution at " + spaced_case(shape.name));
+        const Outcome outcome = other.run(trial_, shape.name, MOST_SAMPLES + 1);
+        if (outcome.status != CaseStatus::Passed)
+          return leave_out(outcome.findings.empty() ? "it did not finish" : outcome.findings[0].message);
+        shape.peers[peer] = summarise({other.microseconds().begin() + 1, other.microseconds().end()});
+      }
+    } catch (const SetupError& problem) {
+      leave_out(problem.what());
+    }
+  }
+
+  const NamedExercise& exercise_;
+  const CheckOptions& options_;
+  BenchResult& result_;
+  TrialOptions trial_;
+};
+
+}  // namespace
+
+BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options) {
+  if (!find_gpu().problem.empty()) {
+    throw SetupError(
+        fmt::format("timing needs a GPU, and {}.\nWithout one, the goals of `{} check` count the work and traffic that "
+                    "decide the time.",
+                    find_gpu().problem, program_name()));
+  }
+  std::vector<std::string> shapes = exercise.cases.benchmark;
+  if (!options.only_case.empty())
+    std::erase_if(shapes, [&](const std::string& name) { return name != options.only_case; });
+  if (shapes.empty())
+    throw SetupError(trim(fmt::format("{} has no benchmark shape {}", exercise.name, options.only_case)));
+
+  CheckOptions emulated = options;
+  emulated.device = DeviceChoice::Emulator;
+  emulated.only_case.clear();
+  BenchResult result{check(submission, exercise, emulated)};
+  if (result.checked.verdict == Verdict::Fail) return result;
+  result.checked.gpu = find_gpu().gpu->name;
+  static const Ceilings ceilings = measure_ceilings();
+  result.ceilings = ceilings;
+  Bench(exercise, options, result).run(submission, shapes);
+  return result;
+}
+
+}  // namespace pmpp

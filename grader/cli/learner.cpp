@@ -1,6 +1,6 @@
 #include "cli/learner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

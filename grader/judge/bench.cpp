@@ -1,6 +1,6 @@
 #include "judge/bench.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

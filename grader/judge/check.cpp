@@ -1,6 +1,6 @@
 #include "judge/check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>

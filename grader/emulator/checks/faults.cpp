@@ -1,6 +1,6 @@
 #include "emulator/checks/faults.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emulator/checks/wording.h"
 

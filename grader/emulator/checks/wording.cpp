@@ -1,6 +1,6 @@
 #include "emulator/checks/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pmpp::emulator {
 

@@ -1,6 +1,6 @@
 #include "emulator/ptx/operands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <charconv>

@@ -1,5 +1,5 @@
 // Copies and fills. Each is some rows of equal width; a plain copy is one row.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

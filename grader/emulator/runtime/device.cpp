@@ -1,6 +1,6 @@
 #include "emulator/runtime/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,5 +1,5 @@
 // Kernels: their limits, and launching them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

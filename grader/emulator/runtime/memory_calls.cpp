@@ -1,6 +1,6 @@
 // Allocating, freeing and finding memory.
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emulator/checks/wording.h"
 #include "emulator/runtime/device.h"

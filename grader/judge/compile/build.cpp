@@ -1,6 +1,6 @@
 #include "judge/compile/build.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "judge/compile/source_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

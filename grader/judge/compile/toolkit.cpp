@@ -1,6 +1,6 @@
 #include "judge/compile/toolkit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "judge/devices/endings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <csignal>

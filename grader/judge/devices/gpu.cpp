@@ -1,6 +1,6 @@
 #include "judge/devices/gpu.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

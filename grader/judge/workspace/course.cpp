@@ -1,6 +1,6 @@
 #include "judge/workspace/course.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

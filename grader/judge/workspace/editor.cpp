@@ -1,6 +1,6 @@
 #include "judge/workspace/editor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "judge/compile/toolkit.h"
 #include "judge/workspace/storage.h"

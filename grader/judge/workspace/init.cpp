@@ -1,6 +1,6 @@
 #include "judge/workspace/init.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

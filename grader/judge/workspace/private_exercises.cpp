@@ -1,6 +1,6 @@
 #include "judge/workspace/private_exercises.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "judge/workspace/progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,5 +1,5 @@
 // Memory is drawn 128 bytes to a row. That is four sectors of global memory, or one word of each bank of shared memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

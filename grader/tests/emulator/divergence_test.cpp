@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/emulator/support/local_device.h"
 #include "tests/support/harness.h"

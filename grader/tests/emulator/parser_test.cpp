@@ -1,6 +1,6 @@
 #include "emulator/ptx/parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/emulator/support/local_device.h"
 #include "tests/support/harness.h"

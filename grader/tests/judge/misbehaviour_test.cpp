@@ -1,5 +1,5 @@
 // Submissions that crash, hang or hog, through the real command line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <csignal>

@@ -1,6 +1,6 @@
 // Takes each barrier and each bounds guard out of each reference solution, one at a time. All the mutants of a file
 // are in one build, and an environment variable picks among them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <regex>

@@ -1,5 +1,5 @@
 // Spoils each reference solution in the ways that a grader is most often fooled. The spoiler wraps its `solve`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "judge/devices/gpu.h"
 #include "judge/schedule.h"

@@ -1,6 +1,6 @@
 #include "emulator/machine/instructions/builtins.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -53,6 +53,7 @@ target_link_libraries(pmpp PRIVATE CLI11::CLI11)
 
 # Time is spent in the emulator and the exercises. The rest is built for a short first build.
 target_compile_options(pmpp_judge PRIVATE -O1)
+target_compile_options(pmpp-runner PRIVATE -O1)
 target_compile_options(pmpp_report PRIVATE -O0)
 target_compile_options(pmpp PRIVATE -O0)
 

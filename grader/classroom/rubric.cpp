@@ -1,6 +1,6 @@
 #include "classroom/rubric.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "classroom/score.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

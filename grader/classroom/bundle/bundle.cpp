@@ -1,6 +1,6 @@
 #include "classroom/bundle/bundle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 #include <sys/utsname.h>
 

@@ -1,6 +1,6 @@
 #include "classroom/intake/choice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

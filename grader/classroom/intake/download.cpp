@@ -1,6 +1,6 @@
 #include "classroom/intake/download.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "classroom/isolation/view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

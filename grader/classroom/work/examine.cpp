@@ -1,6 +1,6 @@
 #include "classroom/work/examine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>

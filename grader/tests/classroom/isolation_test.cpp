@@ -1,7 +1,7 @@
 #include "classroom/isolation/isolation.h"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "classroom/isolation/view.h"
 #include "judge/compile/build.h"

@@ -67,7 +67,13 @@ def cpp_jobs() -> list[list[str]]:
     built = {Path(name) for unit in units for name in re.findall(r'^#include "(/.*)"', unit.read_text(), re.MULTILINE)}
     units = [unit for unit in dict.fromkeys(units) if unit not in exercises and "/exercise_" not in str(unit)]
     rest = [file for file in tracked("*.cpp") if file not in {*built, *units, *exercises}]
-    plain = ["--", "-std=c++20", f"-I{ROOT}/grader", f"-I{ROOT}/grader/exercises/include", "-isystem/usr/local/cuda/include"]
+    plain = [
+        "--",
+        "-std=c++20",
+        f"-I{ROOT}/grader",
+        f"-I{ROOT}/grader/exercises/include",
+        "-isystem/usr/local/cuda/include",
+    ]
     jobs = [["-p", "build", "--extra-arg=-w", "--extra-arg=-Qunused-arguments", str(unit)] for unit in units]
     return jobs + [[str(file), *plain] for file in [batch("exercises.cpp", exercises), *rest]]
 

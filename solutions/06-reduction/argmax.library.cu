@@ -13,9 +13,10 @@ struct RowStart {
 // CUB reports the maximum together with its column.
 using Maximum = cub::KeyValuePair<int, float>;
 
-__global__ void keep_columns(const Maximum* maxima, int* index, int rows) {
+__global__ void keep_columns(const float* x, const Maximum* maxima, int* index, int rows, int cols) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
-  if (row < rows) index[row] = maxima[row].key;
+  // CUB starts from the lowest finite float, at column 1, so in a row of -inf that start is what it reports.
+  if (row < rows) index[row] = x[row * cols + min(maxima[row].key, cols - 1)] == -INFINITY ? 0 : maxima[row].key;
 }
 
 extern "C" void solve(const float* x, int* index, int rows, int cols) {
@@ -29,7 +30,7 @@ extern "C" void solve(const float* x, int* index, int rows, int cols) {
   cub::DeviceSegmentedReduce::ArgMax(scratch, bytes, x, maxima, rows, starts, starts + 1);
   cudaMallocAsync(&scratch, bytes, 0);
   cub::DeviceSegmentedReduce::ArgMax(scratch, bytes, x, maxima, rows, starts, starts + 1);
-  keep_columns<<<(rows + 255) / 256, 256>>>(maxima, index, rows);
+  keep_columns<<<(rows + 255) / 256, 256>>>(x, maxima, index, rows, cols);
   cudaFreeAsync(scratch, 0);
   cudaFreeAsync(maxima, 0);
 }

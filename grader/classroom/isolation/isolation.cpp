@@ -86,6 +86,10 @@ Sandbox sandbox_for(const Command& command, const Caps& caps) {
   if (command.arguments[1] == "emulator") return box;
   box.role = Role::GpuRunner;
   box.caps.memory_bytes *= GPU_MEMORY_FACTOR;
+  // In a container the driver often lies outside the system's folders.
+  for (const std::string& folder : split(environment("LD_LIBRARY_PATH"), ':')) {
+    if (folder.starts_with('/') && fs::exists(folder + "/libcuda.so.1")) box.readable.emplace_back(folder);
+  }
   if (fs::exists("/sys")) box.readable.emplace_back("/sys");
   return box;
 }

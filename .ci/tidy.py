@@ -1,12 +1,13 @@
-"""Runs clang-tidy on all C++ and CUDA code.
+"""Runs clang-tidy on all C++ and CUDA code. Arguments pick batches by a part of their names.
 
-Nearly all of its time goes into system headers, so files are checked in batches that read those once: the build's own
-unity files for the grader, and generated ones, with a namespace for each file, for whatever stands alone.
+Nearly all of its time goes into system headers, so files are checked in batches that read those once: one for each
+target of the build, and a few, with a namespace for each file, for the files that stand alone.
 """
 
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -15,67 +16,88 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SCRATCH = ROOT / "build/tidy"
+TOOLKIT = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]
 # Files whose mistake is that they do not compile.
-BROKEN = re.compile(r"// expect: compile-error")
-HEAVY = re.compile(r"#include <(thrust|cub|cuda|cooperative_groups)[/.]")
+BROKEN = {"softmax.std_max_in_kernel.cu", "vectorsum.host_function.cu"}
+# What nvcc has and Clang lacks, and what a test defines before it compiles tries_the_limits.cu.
+CUDA_PRELUDE = """
+template <class A, class B> auto min(A a, B b) { return a < b ? a : b; }
+template <class A, class B> auto max(A a, B b) { return a < b ? b : a; }
+#define PRIVATE_FILE ""
+#define OUTSIDE_FILE ""
+#define PORT 0
+"""
 
 
 def tracked(*patterns: str) -> list[Path]:
     return [ROOT / name for name in subprocess.check_output(["git", "ls-files", *patterns], text=True).splitlines()]
 
 
-def batch(name: str, files: list[Path]) -> Path:
-    """Writes one file that includes them all, with their headers first."""
+def write_batch(name: str, lines: list[str]) -> str:
+    (SCRATCH / name).write_text("\n".join(["// NOLINTBEGIN", *lines, "// NOLINTEND", ""]))
+    return str(SCRATCH / name)
+
+
+def renaming(words: list[str], number: int, lines: list[str]) -> list[str]:
+    return [f"#define {word} {word}_{number}" for word in words] + lines + [f"#undef {word}" for word in words]
+
+
+def apart(name: str, files: list[Path], renamed: list[str]) -> str:
+    """Writes one file that includes each of these in a namespace of its own, with all their headers first."""
     headers: list[str] = []
     parts = []
     for number, file in enumerate(files):
         text = file.read_text()
         headers += re.findall(r"^#include <.*>", text, re.MULTILINE)
         headers += [f'#include "{file.parent / own}"' for own in re.findall(r'^#include "(.*)"', text, re.MULTILINE)]
-        renamed = ["solve", "main", "pmpp_define"]
-        defined = re.findall(r"^#define (\w+)", text, re.MULTILINE)
-        parts += [f"#define {word} {word}_{number}" for word in renamed]
-        parts += [f"namespace file_{number} {{", f'#include "{file}"', "}"]
-        parts += [f"#undef {word}" for word in renamed + defined]
-    path = SCRATCH / name
-    path.write_text("\n".join(["// NOLINTBEGIN", *dict.fromkeys(headers), *parts, "// NOLINTEND", ""]))
-    return path
-
-
-def cuda_options() -> list[str]:
-    toolkit = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]
-    # Clang's CUDA headers still include two files that the toolkit no longer has.
-    for missing in ("texture_fetch_functions.h", "curand_mtgp32_kernel.h"):
-        (SCRATCH / missing).touch()
-    options = ["-x", "cuda", "-std=c++17", f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_80", "--cuda-host-only", "-w"]
-    return [*options, "-nocudalib", "-isystem", f"{toolkit}/include/cccl", "-isystem", str(SCRATCH)]
+        parts += renaming(renamed, number, [f"namespace file_{number} {{", f'#include "{file}"', "}"])
+        parts += [f"#undef {word}" for word in re.findall(r"^#define (\w+)", text, re.MULTILINE)]
+    return write_batch(name, [*dict.fromkeys(headers), *parts])
 
 
 def cuda_jobs() -> list[list[str]]:
-    files = [file for file in tracked("*.cu") if not BROKEN.search(file.read_text())]
-    # The headers that a file has of its own may clash with another's.
-    alone = [file for file in files if '#include "' in file.read_text()]
-    heavy = [file for file in files if file not in alone and HEAVY.search(file.read_text())]
-    light = [file for file in files if file not in alone + heavy]
-    options = cuda_options()
-    return [[str(file), "--", *options] for file in [batch("heavy.cu", heavy), batch("light.cu", light), *alone]]
+    # Clang's CUDA headers still include two files that the toolkit no longer has.
+    for missing in ("texture_fetch_functions.h", "curand_mtgp32_kernel.h"):
+        (SCRATCH / missing).touch()
+    (SCRATCH / "prelude.h").write_text(CUDA_PRELUDE)
+    options = ["-x", "cuda", "-std=c++17", f"--cuda-path={TOOLKIT}", "--cuda-gpu-arch=sm_80", "--cuda-host-only", "-w"]
+    options += ["-nocudalib", "-isystem", f"{TOOLKIT}/include/cccl", "-isystem", str(SCRATCH), "-include", "prelude.h"]
+    # Files that share headers of their own go together, since those of different folders may clash.
+    groups: dict[str, list[Path]] = {}
+    for file in tracked("*.cu"):
+        text = file.read_text()
+        if "../common/" in text:
+            group = "tuned"
+        elif '#include "' in text:
+            group = file.parent.name
+        else:
+            group = "library" if re.search(r"#include <(thrust|cub|cuda|cooperative_groups)[/.]", text) else "plain"
+        if file.name not in BROKEN:
+            groups.setdefault(group, []).append(file)
+    return [[apart(f"{group}.cu", files, ["solve", "main"]), "--", *options] for group, files in groups.items()]
 
 
 def cpp_jobs() -> list[list[str]]:
+    plain = ["-std=c++20", "-w", f"-I{ROOT}/grader/exercises/include", f"-isystem{TOOLKIT}/include", f"-I{ROOT}/grader"]
     exercises = tracked(":(glob)grader/exercises/*.cpp")
-    units = [Path(entry["file"]) for entry in json.loads((ROOT / "build/compile_commands.json").read_text())]
-    built = {Path(name) for unit in units for name in re.findall(r'^#include "(/.*)"', unit.read_text(), re.MULTILINE)}
-    units = [unit for unit in dict.fromkeys(units) if unit not in exercises and "/exercise_" not in str(unit)]
-    rest = [file for file in tracked("*.cpp") if file not in {*built, *units, *exercises}]
-    plain = [
-        "--",
-        "-std=c++20",
-        f"-I{ROOT}/grader",
-        f"-I{ROOT}/grader/exercises/include",
-        "-isystem/usr/local/cuda/include",
-    ]
-    jobs = [["-p", "build", "--extra-arg=-w", "--extra-arg=-Qunused-arguments", str(unit)] for unit in units]
-    return jobs + [[str(file), *plain] for file in [batch("exercises.cpp", exercises), *rest]]
+    targets: dict[str, list[Path]] = {}
+    macros: dict[str, set[str]] = {}
+    for entry in json.loads((ROOT / "build/compile_commands.json").read_text()):
+        target = re.findall(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[0]
+        unit = Path(entry["file"])
+        files = map(Path, re.findall(r'^#include "(/.*)"', unit.read_text(), re.M)) if "Unity" in unit.parts else [unit]
+        targets.setdefault(target, []).extend(file for file in files if file not in exercises)
+        macros.setdefault(target, set()).update(word for word in shlex.split(entry["command"]) if word[:2] == "-D")
+    jobs = []
+    for target, sources in sorted(targets.items(), key=lambda item: -len(item[1])):
+        # doctest's implementation must be the first to include its header.
+        sources.sort(key=lambda file: file.name != "main.cpp")
+        lines = [line for n, file in enumerate(sources) for line in renaming(["OPCODES"], n, [f'#include "{file}"'])]
+        if sources:
+            jobs.append([write_batch(f"{target}.cpp", lines), "--", *plain, *macros[target]])
+    built = {file for sources in targets.values() for file in sources}
+    rest = [str(file) for file in tracked("*.cpp") if file not in built and file not in exercises]
+    return jobs + [[file, "--", *plain] for file in [apart("exercises.cpp", exercises, ["pmpp_define"]), *rest]]
 
 
 def tidy(arguments: list[str]) -> bool:
@@ -89,7 +111,7 @@ def tidy(arguments: list[str]) -> bool:
 def main() -> int:
     os.chdir(ROOT)
     SCRATCH.mkdir(parents=True, exist_ok=True)
-    jobs = [job for job in cpp_jobs() + cuda_jobs() if all(word in " ".join(job) for word in sys.argv[1:])]
+    jobs = [job for job in cpp_jobs() + cuda_jobs() if not sys.argv[1:] or any(word in job[0] for word in sys.argv[1:])]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return 0 if all(list(pool.map(tidy, jobs))) else 1
 

@@ -40,7 +40,7 @@ int main() {
   check(cudaFree(out), "freeing the output");
 
   int wrong = 0;
-  for (int i = 0; i < OUTPUTS; ++i) wrong += result[i] != i + TAPS / 2;
+  for (int i = 0; i < OUTPUTS; ++i) wrong += result[i] != i + (TAPS - 1) / 2.0f;
   std::printf("%d of %d outputs are off the ramp\n", wrong, OUTPUTS);
   return wrong == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -10,7 +10,7 @@
 #include <string>
 
 /// One of its functions, as in `PMPP_ARCHIVE(archive_read_new)()`.
-#define PMPP_ARCHIVE(name) reinterpret_cast<decltype(&name)>(::pmpp::classroom::archive_function(#name))
+#define PMPP_ARCHIVE(name) reinterpret_cast<decltype(&(name))>(::pmpp::classroom::archive_function(#name))
 
 namespace pmpp::classroom {
 

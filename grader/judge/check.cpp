@@ -80,7 +80,7 @@ class Check {
   }
 
   CasesDone counter(const std::string& device, std::size_t total) const {
-    const auto done = [=, this](std::size_t count) {
+    auto done = [=, this](std::size_t count) {
       tell(fmt::format("{} of {} cases done on the {}", count, total, device));
     };
     done(0);

@@ -1,5 +1,7 @@
 #include "judge/flat_indices.h"
 
+#include <fmt/format.h>
+
 #include "judge/system/text.h"
 
 namespace pmpp {
@@ -24,7 +26,7 @@ std::string reworded(const std::string& text, const std::string& lines) {
     const std::string index = between(word, "[", "]");
     const bool is_flat = !array.empty() && !index.empty() && is_indexed_twice(lines, array);
     result += result.empty() ? "" : " ";
-    result += is_flat ? "element " + index + " of " + array + word.substr(word.find(']') + 1) : word;
+    result += is_flat ? fmt::format("element {} of {}{}", index, array, word.substr(word.find(']') + 1)) : word;
   }
   return result;
 }

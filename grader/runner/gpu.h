@@ -11,7 +11,7 @@
 
 #define PMPP_SPELLING(name) #name
 /// The driver's function of this name, in the version that cuda.h gives it.
-#define PMPP_DRIVER(name) reinterpret_cast<decltype(&name)>(pmpp::runner::driver_function(PMPP_SPELLING(name)))
+#define PMPP_DRIVER(name) reinterpret_cast<decltype(&(name))>(pmpp::runner::driver_function(PMPP_SPELLING(name)))
 
 namespace pmpp::runner {
 

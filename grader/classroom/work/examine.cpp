@@ -36,6 +36,16 @@ bool may_be_an_accident(const Result& result) {
   return cause.kind == Kind::CompileError || (cause.kind == Kind::Crash && cause.locations.empty());
 }
 
+Result check_twice_if_in_doubt(const SourceFile& source, const NamedExercise& exercise, const CheckOptions& options) {
+  try {
+    Result result = check(source, exercise, options);
+    if (!may_be_an_accident(result)) return result;
+  } catch (const SetupError&) {
+    throw_if_interrupted();
+  }
+  return check(source, exercise, options);
+}
+
 void summarise(const Result& result, const NamedExercise& exercise, Record& record) {
   record.verdict = result.verdict;
   const auto decides = [&](const Finding& one) {
@@ -86,8 +96,7 @@ void examine(const Journal& journal, const std::string& name, const Catalog& cat
                              .seed = journal.conditions().seed,
                              .confine = look_and_confine};
   const SourceFile source{task.file, task.texts.at(task.file)};
-  Result result = check(source, exercise, options);
-  if (may_be_an_accident(result)) result = check(source, exercise, options);
+  Result result = check_twice_if_in_doubt(source, exercise, options);
   throw_if_interrupted();
   if (result.verdict == Verdict::Fail && is_sandbox_failure(result.printed)) throw SetupError(trim(result.printed));
 

@@ -15,7 +15,7 @@ namespace {
 
 /// Null if the file is missing or damaged.
 Json load_entry(const fs::path& file) {
-  const Json entry = fs::exists(file) ? Json::parse(read_file(file), nullptr, false) : Json();
+  Json entry = fs::exists(file) ? Json::parse(read_file(file), nullptr, false) : Json();
   if (!entry.is_object() || !entry.contains("format")) return {};
   if (entry["format"] != JOURNAL_FORMAT) {
     throw SetupError(fmt::format("{} has format {}, and this version of pmpp reads format {}. Use another --out.",

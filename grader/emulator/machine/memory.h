@@ -62,9 +62,9 @@ struct Region {
   u64 undefined = 0;  ///< how many bytes are not DEFINED
 
   std::string name;
-  int element_size = 0;      ///< 0 if unknown
-  bool is_input = false;     ///< it must not change
-  bool holds_input = false;  ///< it came with data for the kernels to read
+  int element_size = 0;        ///< 0 if unknown
+  bool is_input = false;       ///< it must not change
+  bool holds_input = false;    ///< it came with data for the kernels to read
   bool is_side_input = false;  ///< so much smaller than the main input that a cache would hold it
   bool freed = false;
   CallSite allocated_at;

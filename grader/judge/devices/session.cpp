@@ -19,7 +19,7 @@ constexpr std::size_t MAX_MESSAGE_BYTES = 4000;
 constexpr int SOCKET_BUFFER_BYTES = 4 << 20;
 constexpr int POLL_MILLISECONDS = 20;
 
-using Clock = std::chrono::steady_clock;
+using SteadyClock = std::chrono::steady_clock;
 
 /// A sparse file as long as the device's address range. The user's process cannot shrink it under our mappings.
 Descriptor make_shared_file() {
@@ -88,14 +88,14 @@ void Session::wait_until(short ready) {
   for (;;) {
     throw_if_interrupted();
     if (cancelled_ != nullptr && *cancelled_) throw Cancelled();
-    const Clock::time_point before = Clock::now();
+    const SteadyClock::time_point before = SteadyClock::now();
     if (before - started_ > limits_.wall) throw OutOfTime{limits_.wall, 2 * waited_ > limits_.wall};
     if (waited_ > limits_.waiting) throw OutOfTime{limits_.waiting, true};
     if (process_->cpu_time() - cpu_at_start_ > limits_.cpu) throw OutOfTime{limits_.cpu, true};
     std::array<pollfd, 2> watched = {{{socket_.get(), ready, 0}, {capture_ ? capture_->descriptor() : -1, POLLIN, 0}}};
     const int events = poll(watched.data(), watched.size(), POLL_MILLISECONDS);
     if (capture_ && watched[1].revents != 0) capture_->read_some();
-    waited_ += Clock::now() - before;
+    waited_ += SteadyClock::now() - before;
     if (watched[0].revents != 0) return;
     // A process that it started may still hold the socket open.
     if (events == 0 && process_->wait_for({})) throw ProcessEnded();
@@ -104,7 +104,7 @@ void Session::wait_until(short ready) {
 
 void Session::start_clock(const TimeLimits& limits) {
   limits_ = limits;
-  started_ = Clock::now();
+  started_ = SteadyClock::now();
   cpu_at_start_ = process_->cpu_time();
   waited_ = {};
 }
@@ -112,7 +112,7 @@ void Session::start_clock(const TimeLimits& limits) {
 void Session::heartbeat() const {
   throw_if_interrupted();
   if (cancelled_ != nullptr && *cancelled_) throw Cancelled();
-  if (limits_.wall < FOR_EVER && Clock::now() - started_ > limits_.wall) throw OutOfTime{limits_.wall, false};
+  if (limits_.wall < FOR_EVER && SteadyClock::now() - started_ > limits_.wall) throw OutOfTime{limits_.wall, false};
 }
 
 std::optional<int> Session::hang_up(Seconds patience) {

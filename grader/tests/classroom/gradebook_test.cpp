@@ -14,8 +14,8 @@ const FileTree MOODLE_CLASS = {{"Student 017_71_assignsubmission_file/sort.cu", 
 /// `{a|b}` is `a` in the export, and `b` once it is filled in.
 std::string gradebook_side(std::string text, bool filled) {
   for (std::string both; !(both = between(text, "{", "}")).empty();)
-    text =
-        replace_all(text, "{" + both + "}", filled ? both.substr(both.find('|') + 1) : both.substr(0, both.find('|')));
+    text = replace_all(text, std::string("{").append(both).append("}"),
+                       filled ? both.substr(both.find('|') + 1) : both.substr(0, both.find('|')));
   return text;
 }
 

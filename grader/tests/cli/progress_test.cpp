@@ -22,7 +22,7 @@ struct ProgressFolder {
     return {workspace, [this](const std::string& warning) { warnings += warning + "\n"; }};
   }
   bool add_hint() {
-    return open().update(exercise("blur"), [](Record& record) { ++record.hints; });
+    return open().update(exercise("blur"), [](pmpp::Record& record) { ++record.hints; });
   }
   int hints() { return open().of(exercise("blur")).hints; }
 };
@@ -48,7 +48,7 @@ TEST_CASE_FIXTURE(ProgressFolder, "runs side by side lose no update") {
 }
 
 TEST_CASE_FIXTURE(ProgressFolder, "a run that is killed while it saves leaves the progress whole") {
-  const auto add_pass = [](Record& record) { record.verdict = Verdict::Pass; };
+  const auto add_pass = [](pmpp::Record& record) { record.verdict = Verdict::Pass; };
   open().update(exercise("sort"), add_pass);
   Random random(SEED);
   for (int round = 0; round < 20; ++round) {

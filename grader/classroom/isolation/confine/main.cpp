@@ -43,7 +43,8 @@ Policy read_policy(char**& words) {
     if (name == "threads") policy.threads = std::stoull(value);
   }
   errno = EINVAL;
-  require(words[0] != nullptr && *++words != nullptr, "find a program among the arguments");
+  require(words[0] != nullptr && words[1] != nullptr, "find a program among the arguments");
+  ++words;
   return policy;
 }
 

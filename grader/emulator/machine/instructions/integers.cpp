@@ -139,7 +139,7 @@ void decode_division(Decoder& d) {
 }
 
 template <auto F>
-void decode_unary(Decoder& d) {
+void decode_integer_unary(Decoder& d) {
   const Type type = d.take_type();
   d.assign(type,
            d.apply(for_width(ptx::is_wide(type), []<class T> { return vector_op<F, T, T>(); }), {d.source(1, type)}));
@@ -215,8 +215,8 @@ constexpr Opcode OPCODES[] = {
     {"rem", decode_division<REMAINDER>},
     {"min", decode_ordered<MIN>},
     {"max", decode_ordered<MAX>},
-    {"neg", decode_unary<NEGATE>},
-    {"abs", decode_unary<ABSOLUTE>},
+    {"neg", decode_integer_unary<NEGATE>},
+    {"abs", decode_integer_unary<ABSOLUTE>},
     {"sad", decode_sad},
     {"vabsdiff2", decode_distances<2>},
     {"vabsdiff4", decode_distances<4>},

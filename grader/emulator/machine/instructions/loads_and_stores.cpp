@@ -15,6 +15,12 @@ T read(const u8* bytes) {
   return value;
 }
 
+/// As a register holds it: a signed byte fills the rest with its sign.
+template <class T>
+Stored<T> read_extended(const u8* bytes) {
+  return static_cast<Stored<T>>(read<T>(bytes));  // NOLINT(bugprone-signed-char-misuse)
+}
+
 template <class T>
 bool all_defined(const Access& access, std::size_t skip) {
   const Region& region = *access.region;
@@ -47,18 +53,16 @@ void gather(Stored<T>* __restrict to, const u8* __restrict data, const Access& a
   if (stride.holds && (stride.step == 0 || stride.step == sizeof(T))) {
     for (const u8* half : {data + stride.first, data + stride.first + stride.half_step}) {
       if (stride.step == 0) {
-        std::fill_n(to, Stride::HALF, static_cast<Stored<T>>(read<T>(half)));
+        std::fill_n(to, Stride::HALF, read_extended<T>(half));
       } else {
-        for (int lane = 0; lane < Stride::HALF; ++lane)
-          to[lane] = static_cast<Stored<T>>(read<T>(half + lane * sizeof(T)));
+        for (int lane = 0; lane < Stride::HALF; ++lane) to[lane] = read_extended<T>(half + lane * sizeof(T));
       }
       to += Stride::HALF;
     }
     return;
   }
   alignas(32) Lanes<Stored<T>> values;
-  for (int lane = 0; lane < WARP_SIZE; ++lane)
-    values[lane] = static_cast<Stored<T>>(read<T>(data + access.offsets[lane]));
+  for (int lane = 0; lane < WARP_SIZE; ++lane) values[lane] = read_extended<T>(data + access.offsets[lane]);
   write_lanes(to, values, access.lanes);
 }
 
@@ -84,7 +88,7 @@ PMPP_VECTORISED void load_argument(Warp& warp, const Instruction& instruction, L
   const u8* data = warp.launch.parameters->data.get() + instruction.offset;
   for (const Reg result : instruction.results) {
     alignas(32) Lanes<Stored<T>> values;
-    values.fill(static_cast<Stored<T>>(read<T>(data)));
+    values.fill(read_extended<T>(data));
     write_lanes(warp.lanes<Stored<T>>(result), values, lanes);
     warp.define(result, lanes);
     data += sizeof(T);

@@ -85,7 +85,7 @@ def cpp_jobs() -> list[list[str]]:
     for entry in json.loads((ROOT / "build/compile_commands.json").read_text()):
         target = re.findall(r"CMakeFiles/([^/]+)\.dir/", entry["command"])[0]
         unit = Path(entry["file"])
-        files = map(Path, re.findall(r'^#include "(/.*)"', unit.read_text(), re.M)) if "Unity" in unit.parts else [unit]
+        files = map(Path, re.findall(r'#include "(/.*)"', unit.read_text())) if "Unity" in unit.parts else [unit]
         targets.setdefault(target, []).extend(file for file in files if file not in exercises)
         macros.setdefault(target, set()).update(word for word in shlex.split(entry["command"]) if word[:2] == "-D")
     jobs = []

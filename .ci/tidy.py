@@ -8,7 +8,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SCRATCH = ROOT / "build/tidy"
-TOOLKIT = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]
+# The build has found the toolkit already.
+TOOLKIT = Path(re.findall(r"CUDAToolkit_BIN_DIR:\w+=(.*)", (ROOT / "build/CMakeCache.txt").read_text())[0]).parent
 # Files whose mistake is that they do not compile.
 BROKEN = {"softmax.std_max_in_kernel.cu", "vectorsum.host_function.cu"}
 # What nvcc has and Clang lacks, and what a test defines before it compiles tries_the_limits.cu.

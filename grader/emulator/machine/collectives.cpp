@@ -5,7 +5,7 @@
 namespace pmpp::emulator {
 namespace {
 
-constexpr int MASK = 3;
+constexpr int MASK_SOURCE = 3;
 
 bool same_operation(const Instruction& a, const Instruction& b) {
   return a.run == b.run && a.mode == b.mode && a.results.size() == b.results.size() && a.values.empty() &&
@@ -45,7 +45,7 @@ LaneMask run_gathered(Warp& warp, const std::vector<std::size_t>& members) {
 }  // namespace
 
 LaneMask run_collective(Warp& warp, const Instruction& instruction, LaneMask present) {
-  const u32* masks = warp.lanes<u32>(instruction.sources[MASK]);
+  const u32* masks = warp.lanes<u32>(instruction.sources[MASK_SOURCE]);
   LaneMask ran = 0;
   for (LaneMask rest = present; rest != 0;) {
     const LaneMask mask = masks[first_lane(rest)];

@@ -5,13 +5,13 @@
 namespace pmpp::emulator {
 namespace {
 
-using Kind = ptx::Operand::Kind;
+using OperandKind = ptx::Operand::Kind;
 
-constexpr auto SAME = [](auto a) { return a; };
+constexpr auto UNCHANGED = [](auto a) { return a; };
 
 template <class To, class From>
 Operation cast() {
-  return vector_op<SAME, To, From>().bitwise();
+  return vector_op<UNCHANGED, To, From>().bitwise();
 }
 
 void stop_unsupported(Warp& warp, const Instruction& instruction, LaneMask lanes) {
@@ -113,7 +113,7 @@ const ptx::Operand& Decoder::operand(std::size_t i) const {
 }
 
 std::span<const ptx::Operand> Decoder::elements(std::size_t i) const {
-  return operand(i).kind == Kind::List ? std::span(operand(i).items) : std::span(&operand(i), 1);
+  return operand(i).kind == OperandKind::List ? std::span(operand(i).items) : std::span(&operand(i), 1);
 }
 
 Reg Decoder::named_source(const ptx::Operand& operand, Type type) {
@@ -132,8 +132,8 @@ Reg Decoder::named_source(const ptx::Operand& operand, Type type) {
 }
 
 Reg Decoder::raw_source(const ptx::Operand& operand, Type type) {
-  if (operand.kind == Kind::Name) return named_source(operand, type);
-  if (operand.kind > Kind::Float64) refuse("an operand has the wrong form");
+  if (operand.kind == OperandKind::Name) return named_source(operand, type);
+  if (operand.kind > OperandKind::Float64) refuse("an operand has the wrong form");
   return constant(literal_bits(operand, type), ptx::is_wide(type));
 }
 
@@ -146,9 +146,9 @@ Reg Decoder::extend(Reg value, Type type) {
 }
 
 Address Decoder::address(std::size_t i) {
-  if (operand(i).kind != Kind::Address || operand(i).items.size() != 1) refuse("expected an address");
+  if (operand(i).kind != OperandKind::Address || operand(i).items.size() != 1) refuse("expected an address");
   const ptx::Operand& inner = operand(i).items[0];
-  if (inner.kind == Kind::Integer) return {constant(0, true), inner.value};
+  if (inner.kind == OperandKind::Integer) return {constant(0, true), inner.value};
   if (const auto reg = names_.find_register(inner.name, statement_.scope)) return {*reg, inner.value};
   auto variable = names_.find_address(inner.name, statement_.scope);
   if (!variable) refuse(inner.name + " is not known");

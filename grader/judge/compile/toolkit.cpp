@@ -58,6 +58,9 @@ fs::path conda_tool(const Toolkit& found, const std::string& name) {
 
 Toolkit find_toolkit() {
   Toolkit found = find_nvcc();
+  const fs::path here =
+      between(run_command({{found.nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}}).output, "#$ _HERE_=", "\n");
+  found.folder = (fs::is_directory(here) ? fs::canonical(here) : found.nvcc.parent_path()).parent_path();
   // Unless its environment is active, conda's nvcc would take the system's compiler, which may be too new for it.
   found.own_host_compiler = fs::exists(conda_tool(found, "g++"));
   const std::string chosen = environment("NVCC_CCBIN");

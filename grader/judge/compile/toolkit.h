@@ -11,10 +11,12 @@ struct Toolkit {
   fs::path host_compiler{};
   /// The host compiler came with the toolkit, and its C++ library may be newer than the system's.
   bool own_host_compiler = false;
+  fs::path folder{};
   int major = 0;
   int minor = 0;
 
-  fs::path root() const { return nvcc.parent_path().parent_path(); }
+  /// Where its bin, include and lib are, also if `nvcc` is a script elsewhere that starts the real one.
+  const fs::path& root() const { return folder; }
   /// A binary tool that goes with the host compiler, such as addr2line. Empty if there is none.
   fs::path tool(const std::string& name) const;
 };

@@ -13,7 +13,8 @@ struct FindingPage {
 };
 
 std::vector<FindingPage> finding_pages() {
-  std::vector<FindingPage> pages = {{workbook_folder() / "docs/README.md", "race"}};
+  std::vector<FindingPage> pages = {{workbook_folder() / "docs/README.md", "race"},
+                                    {workbook_folder() / "README.md", "race"}};
   for (const std::string_view kind : KIND_NAMES)
     pages.push_back({workbook_folder() / "docs/findings" / (std::string(kind) + ".md"), std::string(kind)});
   return pages;
@@ -89,7 +90,7 @@ TEST_CASE("each page about a finding shows a real file and its real report") {
 
 TEST_CASE("the cure on each page about a finding leaves no finding") {
   std::vector<FindingPage> pages = finding_pages();
-  pages.erase(pages.begin());  // The front page leaves its cure to the reader.
+  pages.erase(pages.begin(), pages.begin() + 2);  // The two front pages leave the cure to the reader.
   on_all_cores(pages, [](const FindingPage& page) {
     INFO(page.file.string());
     const std::string text = read_file(page.file);

@@ -16,7 +16,7 @@ TEST_CASE("every starter compiles, and fails with advice on where to begin") {
     for (const Finding& finding : result.findings) {
       CHECK(finding.kind == Kind::UnwrittenOutput);
       CHECK(contains(finding.advice, "TODO"));
-      CHECK(contains(finding.advice, one.name + ".md"));
+      CHECK(contains(finding.advice, "Begin in solve"));
     }
   });
 }

@@ -26,7 +26,7 @@ find_nvcc() {
   local nvcc
   for nvcc in "${PMPP_NVCC-}" "$(command -v nvcc || true)" "${CUDA_HOME-}/bin/nvcc" "${CUDA_PATH-}/bin/nvcc" \
     /usr/local/cuda/bin/nvcc /opt/cuda/bin/nvcc "$toolchain/bin/nvcc"; do
-    if [[ -x $nvcc ]] && is_at_least "$("$nvcc" --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')" 12; then
+    if [[ -x $nvcc ]] && is_at_least "$("$nvcc" --version 2>/dev/null | sed -n 's/.*release \([0-9.]*\).*/\1/p')" 12; then
       readlink -f "$nvcc"
       return
     fi

@@ -4,7 +4,7 @@
 namespace pmpp::test {
 namespace {
 
-std::string utf16_bytes(std::u16string_view text, bool big_endian) {
+std::string code_unit_bytes(std::u16string_view text, bool big_endian) {
   std::string bytes;
   for (const char16_t unit : text) {
     for (const int shift : {big_endian ? 8 : 0, big_endian ? 0 : 8}) bytes += static_cast<char>(unit >> shift);
@@ -21,8 +21,8 @@ TEST_SUITE("unit") {
     CHECK(decode_text("\xef\xbb\xbf// é 😀\r\nint x;\r") == clean);
     CHECK(decode_text("// \xe9 😀\nint x;\n") == clean);
     for (const bool big_endian : {false, true}) {
-      CHECK(decode_text(utf16_bytes(u"\ufeff// é 😀\r\nint x;\r\n", big_endian)) == clean);
-      CHECK(decode_text(utf16_bytes(u"// é 😀\nint x;\n", big_endian)) == clean);
+      CHECK(decode_text(code_unit_bytes(u"\ufeff// é 😀\r\nint x;\r\n", big_endian)) == clean);
+      CHECK(decode_text(code_unit_bytes(u"// é 😀\nint x;\n", big_endian)) == clean);
     }
   }
 

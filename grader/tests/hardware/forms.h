@@ -69,12 +69,10 @@ __host__ __device__ __forceinline__ void rows(Table& table);
 #endif
 
 /// PTX in which %0 is the result and %1 to %4 are the operands.
-// NOLINTBEGIN(bugprone-macro-parentheses): an asm statement takes no brackets round its text.
 #define NEAR_PTX(name, ulps, absolute, text, R, A, B, C, D)                                            \
   ROW(name, ulps, absolute, R, A, B, C, D,                                                             \
       asm volatile(text : "=" TYPE_##R(REG)(r) : TYPE_##A(REG)(a), TYPE_##B(REG)(b), TYPE_##C(REG)(c), \
                    TYPE_##D(REG)(d)))
-// NOLINTEND(bugprone-macro-parentheses)
 #define PTX(name, text, R, A, B, C, D) NEAR_PTX(name, 0, 0, text, R, A, B, C, D)
 #define OP1(name, R, A) PTX(name, name " %0, %1;", R, A, none, none, none)
 #define OP2(name, R, A, B) PTX(name, name " %0, %1, %2;", R, A, B, none, none)

@@ -17,8 +17,8 @@ ROOT = Path(__file__).resolve().parents[1]
 SCRATCH = ROOT / "build/tidy"
 # The build has found the toolkit already.
 TOOLKIT = Path(re.findall(r"CUDAToolkit_BIN_DIR:\w+=(.*)", (ROOT / "build/CMakeCache.txt").read_text())[0]).parent
-# Files whose mistake is that they do not compile.
-BROKEN = {"softmax.std_max_in_kernel.cu", "vectorsum.host_function.cu"}
+# Clang cannot compile these. That is the mistake in the first two; the last has libcu++'s barriers in shared memory.
+BROKEN = {"softmax.std_max_in_kernel.cu", "vectorsum.host_function.cu", "cooperation.cu"}
 # What nvcc has and Clang lacks, and what a test defines before it compiles tries_the_limits.cu.
 CUDA_PRELUDE = """
 template <class A, class B> auto min(A a, B b) { return a < b ? a : b; }

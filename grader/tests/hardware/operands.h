@@ -39,7 +39,7 @@ __host__ __device__ inline u64 mix(u64 x) {
 template <class To, class From>
 __host__ __device__ To reinterpret(From from) {
   To to{};
-  memcpy(&to, &from, sizeof to < sizeof from ? sizeof to : sizeof from);
+  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof to < sizeof from ? sizeof to : sizeof from);
   return to;
 }
 

@@ -24,7 +24,7 @@ template <class T>
 class Managed {
  public:
   explicit Managed(std::size_t count) {
-    SUCCEEDS(cudaMallocManaged(&data_, count * sizeof(T)));
+    SUCCEEDS(cudaMallocManaged(&data_, count * sizeof(T)));  // NOLINT(bugprone-sizeof-expression): T may be a pointer
     for (std::size_t i = 0; i < count; ++i) data_[i] = T();
   }
   Managed(const Managed&) = delete;

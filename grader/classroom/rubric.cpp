@@ -1,7 +1,14 @@
 #include "classroom/rubric.h"
 
 #include <fmt/format.h>
+
+// toml++ asserts on a table's name that starts with a stray character, just before it would report that as an error.
+// Without NDEBUG it uses this in place of each assertion, and so neither aborts nor assumes it.
+#define TOML_ASSERT(condition) static_cast<void>(0)
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 #include <set>

@@ -54,7 +54,7 @@ namespace product_detail {
 // The tiling of chapter 3, on a CPU: a patch of sums fills the vector registers, and a block fits the cache.
 constexpr Index LANES = 4, PATCH_ROWS = 4, PATCH_COLS = 3 * LANES;
 constexpr Index BLOCK_ROWS = 32 * PATCH_ROWS, BLOCK_COLS = 32 * PATCH_COLS, BLOCK_DEPTH = 128;
-using Lanes = double __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double)), may_alias));
+typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), aligned(sizeof(double)), may_alias));
 
 /// Copies rows in strips of `STRIP`, each in the order that `add_patch` reads it. The last strip repeats its last row.
 template <Index STRIP>

@@ -7,6 +7,9 @@ namespace pmpp::emulator {
 namespace {
 
 constexpr auto SAME = [](auto a) { return a; };
+/// Clang converts an unsigned integer by a subtraction, which makes -0 of 0 when rounding down.
+template <class R>
+constexpr auto FROM_INTEGER = [](auto a) { return a == 0 ? R{0} : static_cast<R>(a); };
 
 s64 lowest(Type type) { return ptx::is_signed(type) ? INT64_MIN >> (64 - 8 * ptx::size_of(type)) : 0; }
 u64 highest(Type type) { return UINT64_MAX >> (64 - 8 * ptx::size_of(type) + (ptx::is_signed(type) ? 1 : 0)); }
@@ -60,7 +63,9 @@ Reg to_working_type(Decoder& d, std::size_t operand, Type to, Type from, Roundin
     const Reg value = d.source(operand, from);
     if (ptx::is_half(to))
       return d.apply(for_integer(from, [&]<class T> { return scalar_op<TO_ODD, float, T>(); }), {value});
-    const auto convert = [&]<class T> { return for_float(to, []<class R> { return vector_op<SAME, R, T>(); }); };
+    const auto convert = [&]<class T> {
+      return for_float(to, []<class R> { return vector_op<FROM_INTEGER<R>, R, T>(); });
+    };
     return apply_rounded(d, rounding, for_integer(from, convert), {value});
   }
   const Reg value = round_to_whole(d, float_source(d, operand, from, ftz && from == Type::F32 && !ptx::is_half(to)));

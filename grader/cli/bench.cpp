@@ -20,10 +20,7 @@ int bench_command(const CheckArguments& arguments) {
     std::ranges::copy(find_targets(catalog, word, chosen), std::back_inserter(targets));
   }
 
-  CheckOptions options{.seed = arguments.seed.value_or(random_seed()),
-                       .only_case = replace_all(arguments.only_case, " ", ""),
-                       .timeout = arguments.timeout,
-                       .jobs = std::min(core_count(), 3)};
+  CheckOptions options = options_for(arguments);
   std::vector<BenchResult> results;
   for (const Target& target : targets) {
     StatusLine status;

@@ -70,16 +70,20 @@ const NamedExercise& named_or_unfinished(const Catalog& catalog, const std::opti
   throw SetupError("every exercise has passed, so name the one that you mean");
 }
 
+CheckOptions options_for(const CheckArguments& arguments) {
+  return {.device = arguments.device,
+          .seed = arguments.seed.value_or(random_seed()),
+          .only_case = replace_all(arguments.only_case, " ", ""),
+          .timeout = arguments.timeout,
+          .jobs = std::min(core_count(), MAX_CHECK_JOBS)};
+}
+
 Result check_in_view(const SourceFile& source, const NamedExercise& exercise, const CheckArguments& arguments,
                      const std::string& label) {
   StatusLine status;
-  return check(source, exercise,
-               {.device = arguments.device,
-                .seed = arguments.seed.value_or(random_seed()),
-                .only_case = replace_all(arguments.only_case, " ", ""),
-                .timeout = arguments.timeout,
-                .jobs = std::min(core_count(), MAX_CHECK_JOBS),
-                .progress = [&](const std::string& doing) { status.show(label + ": " + doing); }});
+  CheckOptions options = options_for(arguments);
+  options.progress = [&](const std::string& doing) { status.show(label + ": " + doing); };
+  return check(source, exercise, options);
 }
 
 std::string Guide::beginning(const NamedExercise& exercise) const {

@@ -16,6 +16,9 @@ std::optional<Progress> find_progress();
 const NamedExercise& named_or_unfinished(const Catalog& catalog, const std::optional<Progress>& progress,
                                          const std::string& name);
 
+/// What the judge is given for these arguments. The seed is random unless they have one.
+CheckOptions options_for(const CheckArguments& arguments);
+
 /// Checks a file, with a status line that starts with `label`.
 Result check_in_view(const SourceFile& source, const NamedExercise& exercise, const CheckArguments& arguments,
                      const std::string& label);

@@ -103,8 +103,6 @@ GoalResult judge_goal(const Goal& goal, const std::vector<Outcome>& outcomes) {
 
 std::string_view name_of(Measure measure) { return definition_of(measure).name; }
 
-double measure(Measure what, const Outcome& outcome) { return definition_of(what).value(outcome); }
-
 std::vector<GoalResult> judge_goals(const std::vector<Goal>& goals, const std::vector<Outcome>& outcomes) {
   std::vector<GoalResult> results;
   results.reserve(goals.size());

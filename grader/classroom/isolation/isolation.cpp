@@ -21,13 +21,30 @@ using Words = std::vector<std::string>;
 
 /// Strongest first.
 constexpr Isolation ISOLATIONS[] = {
-    {"bubblewrap", "bubblewrap and a seccomp filter", true, false, true, false},
-    {"landlock-nobody", "Landlock and a seccomp filter, as the user nobody", false, true, true, true},
-    {"landlock", "Landlock and a seccomp filter", false, true, true, false},
-    {"seccomp-nobody", "none for files: only a seccomp filter, as the user nobody", false, false, true, true},
-    {"seccomp", "none for files: only a seccomp filter", false, false, true, false},
-    {"nobody", "none: only the user nobody", false, false, false, true},
-    {"none", "none", false, false, false, false},
+    {.name = "bubblewrap", .description = "bubblewrap and a seccomp filter", .bubblewrap = true, .seccomp = true},
+    {.name = "bubblewrap-root",
+     .description = "bubblewrap and a seccomp filter, with no user namespace",
+     .bubblewrap = true,
+     .seccomp = true,
+     .passes_folders = true},
+    {.name = "landlock-nobody",
+     .description = "Landlock and a seccomp filter, as the user nobody",
+     .landlock = true,
+     .seccomp = true,
+     .as_nobody = true},
+    {.name = "landlock", .description = "Landlock and a seccomp filter", .landlock = true, .seccomp = true},
+    {.name = "landlock-root",
+     .description = "Landlock and a seccomp filter, as root",
+     .landlock = true,
+     .seccomp = true,
+     .passes_folders = true},
+    {.name = "seccomp-nobody",
+     .description = "none for files: only a seccomp filter, as the user nobody",
+     .seccomp = true,
+     .as_nobody = true},
+    {.name = "seccomp", .description = "none for files: only a seccomp filter", .seccomp = true},
+    {.name = "nobody", .description = "none: only the user nobody", .as_nobody = true},
+    {.name = "none", .description = "none", .passes_folders = true},
 };
 
 constexpr Caps TOOL_CAPS{.disk_bytes = std::uint64_t{1} << 30};
@@ -43,8 +60,11 @@ struct Sandbox {
 
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
-Words bubblewrap_words(const Sandbox& box) {
-  Words words = {find_program("bwrap"), "--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"};
+Words bubblewrap_words(const Isolation& isolation, const Sandbox& box) {
+  Words words = {find_program("bwrap"), "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"};
+  append(words, {"--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"});
+  // In a user namespace, root has no rights over other users' folders, and so cannot mount what lies in one.
+  if (!isolation.passes_folders) words.emplace_back("--unshare-user-try");
   for (const fs::path& path : box.readable) append(words, {"--ro-bind", path, path});
   for (const fs::path& path : device_paths(box.role == Role::GpuRunner)) append(words, {"--dev-bind", path, path});
   append(words, {"--bind", box.scratch, box.scratch, "--proc", "/proc", "--remount-ro", "/"});
@@ -57,6 +77,8 @@ Words confine_words(const Isolation& isolation, const Sandbox& box) {
   append(words, {"disk", std::to_string(box.caps.disk_bytes), "threads", std::to_string(box.caps.threads)});
   if (isolation.seccomp) append(words, {"use", "seccomp"});
   if (isolation.as_nobody) append(words, {"use", "nobody"});
+  // Within bubblewrap, the folders above each mount are new ones that anyone may enter.
+  if (isolation.passes_folders && !isolation.bubblewrap) append(words, {"use", "passage"});
   if (isolation.landlock) {
     append(words, {"use", "landlock"});
     for (const fs::path& path : box.readable) append(words, {"read", path});
@@ -99,9 +121,12 @@ std::string try_isolation(const Isolation& isolation) {
   if (isolation.bubblewrap && find_program("bwrap").empty()) return "bwrap is not installed";
   const TemporaryFolder folder;
   const Confine confine = confinement(isolation);
+  // It is named by its whole path, as a submission is, since a folder above it may be closed to the sandbox's user.
+  const fs::path source = folder.path() / "empty.cpp";
+  write_file(source, "");
   // With no channel to the judge, a runner that starts ends at once, with code 1 and not a word.
   const std::pair<Words, int> trials[] = {{{toolkit().nvcc, "--version"}, 0},
-                                          {{toolkit().host_compiler, "-E", "-xc++", "/dev/null"}, 0},
+                                          {{toolkit().host_compiler, "-E", source}, 0},
                                           {{library_folder() / "pmpp-runner", "emulator", "none"}, 1}};
   for (const auto& [arguments, code] : trials) {
     Command command{.arguments = arguments, .folder = folder.path()};
@@ -120,7 +145,8 @@ const Isolation& find_isolation(std::string_view wish) {
   for (const Isolation& isolation : ISOLATIONS) {
     const bool wished =
         wish == "optional" || (wish == "auto" ? isolation.hides_files() : isolation.name.starts_with(wish));
-    if (!wished || (isolation.as_nobody && geteuid() != 0)) continue;
+    const bool needs_root = isolation.as_nobody || (isolation.passes_folders && isolation.hides_files());
+    if (!wished || (needs_root && geteuid() != 0)) continue;
     const std::string problem = try_isolation(isolation);
     if (problem.empty()) return isolation;
     problems += fmt::format("\n  {}: {}", isolation.name, problem);
@@ -141,7 +167,7 @@ Confine confinement(const Isolation& isolation, const fs::path& own_folder, cons
     Sandbox box = sandbox_for(command, caps);
     if (!own_folder.empty() && box.role == Role::Tool) box.readable.push_back(own_folder);
     clear_variables(command, box.scratch);
-    Words words = isolation.bubblewrap ? bubblewrap_words(box) : Words();
+    Words words = isolation.bubblewrap ? bubblewrap_words(isolation, box) : Words();
     append(words, confine_words(isolation, box));
     append(words, command.arguments);
     command.arguments = std::move(words);

@@ -14,6 +14,8 @@ struct Isolation {
   bool landlock = false;
   bool seccomp = false;
   bool as_nobody = false;
+  /// Keeps root's right to pass through other users' folders, in one of which the grader or its toolkit may lie.
+  bool passes_folders = false;
 
   bool hides_files() const { return bubblewrap || landlock; }
 };

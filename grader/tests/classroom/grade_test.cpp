@@ -114,15 +114,15 @@ TEST_CASE("classroom: a real class is killed part-way, resumed, and gets its mar
         "// My own work\n\n" + replace_all(replace_all(reference, "void add", "void mine"), "add<<<", "mine<<<")},
        {"e_5_1_vectoradd.cu", replace_all(right, "{ add<<<", "{ cudaGraph_t g; cudaGraphCreate(&g, 0); add<<<")}});
   const std::vector<std::string> arguments = {
-      "grade", course.options.files.submissions, "--out", course.options.out, "--jobs", "2"};
+      "grade", course.options.files.submissions, "--out", course.options.out, "--jobs", "2", "--isolation", "optional"};
   const fs::path first = course.options.out / "state/tasks/1.vectoradd.record";
   {
     Command command{.arguments = {classroom::pmpp_program()}, .variables = {{"TMPDIR", course.folder.path()}}};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-    const Capture unread(0);
-    unread.attach(command);
+    Capture output(1 << 16);
+    output.attach(command);
     Process killed(command);
-    while (!fs::exists(first)) REQUIRE_FALSE(killed.wait_for(Seconds(0.05)));
+    while (!fs::exists(first)) REQUIRE_FALSE_MESSAGE(killed.wait_for(Seconds(0.05)), output.take());
   }
   REQUIRE_FALSE(fs::exists(course.options.out / "gradebook.csv"));
   const auto written = fs::last_write_time(first);

@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "classroom/isolation/view.h"
 #include "judge/compile/build.h"
@@ -12,10 +13,6 @@ namespace pmpp::test {
 namespace {
 
 using classroom::Isolation;
-
-bool isolation_works(const std::string& wish) {
-  return setup_error_of([&] { classroom::find_isolation(wish); }) == "nothing was thrown";
-}
 
 /// A private file, a loopback listener, and a submission that tries them.
 class Doors {
@@ -68,12 +65,16 @@ class Doors {
   std::unique_ptr<Build> built_;
 };
 
-void check_promises(const Isolation& isolation) {
-  const Doors doors(confinement(isolation, {}, {.memory_bytes = 64 << 20, .disk_bytes = 8 << 20, .threads = 16}));
+void check_doors_are_shut(const Doors& doors) {
   CHECK(doors.run("n=1").printed ==
         "read: no\nchmod: no\nwrite: no\nconnect: no\nvariable: no\nsignal: no\nfork: no\nscratch: yes\nthread: yes\n");
   CHECK_FALSE(doors.was_called());
   CHECK(doors.compiler_reads() == std::pair(false, false));
+}
+
+void check_promises(const Isolation& isolation) {
+  const Doors doors(confinement(isolation, {}, {.memory_bytes = 64 << 20, .disk_bytes = 8 << 20, .threads = 16}));
+  check_doors_are_shut(doors);
   CHECK(contains(doors.run("n=7").printed, "more than 64 MiB of memory"));
   CHECK(contains(doors.run("n=33").printed, "more than 16 host threads"));
   CHECK(doors.run("n=1025").printed.size() < 5000);
@@ -96,6 +97,40 @@ TEST_CASE("classroom: bubblewrap keeps each promise" * doctest::skip(!isolation_
 
 TEST_CASE("classroom: Landlock keeps each promise" * doctest::skip(!isolation_works("landlock"))) {
   check_promises(classroom::find_isolation("landlock"));
+}
+
+/// Grades a right file with a copy of the grader, or with its temporary files, in a folder that only another user and
+/// root may enter.
+void check_marks_from_a_closed_folder(const std::string& wish) {
+  constexpr uid_t ANOTHER_USER = 4321;
+  const TemporaryFolder closed;
+  const fs::path copy = closed.path() / "bin/pmpp";
+  fs::create_directories(copy.parent_path());
+  fs::create_directories(closed.path() / "lib");
+  fs::copy(classroom::pmpp_program(), copy);
+  fs::copy(library_folder(), closed.path() / "lib/pmpp", fs::copy_options::recursive);
+  REQUIRE(chown(closed.path().c_str(), ANOTHER_USER, ANOTHER_USER) == 0);
+  for (Command command : {Command{.arguments = {copy}}, Command{.arguments = {classroom::pmpp_program()},
+                                                                .variables = {{"TMPDIR", closed.path()}}}}) {
+    const Course course(FileTree{{"a/vectoradd.cu", right_vectoradd()}});
+    command.arguments.insert(command.arguments.end(), {"grade", course.options.files.submissions, "--out",
+                                                       course.options.out, "--isolation", wish});
+    const Finished finished = run_command(command, Seconds(600));
+    REQUIRE_MESSAGE(finished.status == 0, finished.output);
+    CHECK(course.output("gradebook.csv").ends_with("a,100,100\r\n"));
+  }
+}
+
+TEST_CASE("classroom: root's bubblewrap works from another user's folder, and shuts every door" *
+          doctest::skip(!isolation_works("bubblewrap-root"))) {
+  check_marks_from_a_closed_folder("bubblewrap");
+  check_doors_are_shut(Doors(confinement(classroom::isolation_named("bubblewrap-root"))));
+}
+
+TEST_CASE("classroom: root's Landlock works from another user's folder, and shuts every door" *
+          doctest::skip(!isolation_works("landlock-root"))) {
+  check_marks_from_a_closed_folder("landlock");
+  check_doors_are_shut(Doors(confinement(classroom::isolation_named("landlock-root"))));
 }
 
 TEST_CASE("classroom: a compiler that is lost once costs no mark" * doctest::skip(!isolation_works("bubblewrap"))) {

@@ -19,13 +19,14 @@ TEST_CASE("classroom: Slurm gives the local run's marks, also when a job is canc
                        {"d/vectoradd.cu", replace_all(right, "(n + 127) / 128", "1")}});
   const std::string download = course.options.files.submissions;
   const fs::path local = course.folder.path() / "local";
-  CHECK(run_pmpp({"grade", download, "--out", local, "--seed", "7"}).status == 0);
+  const Finished alone = run_pmpp({"grade", download, "--out", local, "--seed", "7", "--isolation", "optional"});
+  REQUIRE_MESSAGE(alone.status == 0, alone.output);
 
   const fs::path& out = course.options.out;
   const Finished finished =
       run_command({{test_file("classroom/with_slurm.sh"), course.folder.path() / "cluster",
                     test_file("classroom/cancel_a_task.sh"), out, classroom::pmpp_program(), "grade", download, "--out",
-                    out, "--seed", "7", "--slurm", "--sbatch=--time=10"}},
+                    out, "--seed", "7", "--isolation", "optional", "--slurm", "--sbatch=--time=10"}},
                   Seconds(600));
   INFO(finished.output);
   REQUIRE(finished.status == 0);

@@ -35,6 +35,7 @@ Policy read_policy(char**& words) {
     if (name == "use" && value == "landlock") policy.uses_landlock = true;
     if (name == "use" && value == "seccomp") policy.uses_seccomp = true;
     if (name == "use" && value == "nobody") policy.changes_user = true;
+    if (name == "use" && value == "passage") policy.passes_folders = true;
     if (name == "read") policy.readable.push_back(value);
     if (name == "device") policy.devices.push_back(value);
     if (name == "scratch") policy.scratch = value;
@@ -62,8 +63,14 @@ void drop_privileges(const Policy& policy) {
     require(setgroups(0, nullptr) == 0 && setgid(NOBODY) == 0 && setuid(NOBODY) == 0, "become the user nobody");
   }
   __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
-  std::array<__user_cap_data_struct, 2> none{};
-  require(syscall(SYS_capset, &header, none.data()) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0,
+  std::array<__user_cap_data_struct, 2> held{};
+  std::array<__user_cap_data_struct, 2> kept{};
+  if (policy.passes_folders && syscall(SYS_capget, &header, held.data()) == 0) {
+    // Containers often grant only the wider of the two.
+    const std::uint32_t narrow = held[0].permitted & CAP_TO_MASK(CAP_DAC_READ_SEARCH);
+    kept[0].effective = kept[0].permitted = narrow != 0 ? narrow : held[0].permitted & CAP_TO_MASK(CAP_DAC_OVERRIDE);
+  }
+  require(syscall(SYS_capset, &header, kept.data()) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0,
           "drop privileges");
 }
 

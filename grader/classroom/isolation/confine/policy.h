@@ -27,6 +27,7 @@ struct Policy {
   bool uses_landlock = false;
   bool uses_seccomp = false;
   bool changes_user = false;
+  bool passes_folders = false;  ///< keeps the capability to pass through any folder, if it has that
   std::vector<std::string> readable;
   std::vector<std::string> devices;
   std::string scratch;  ///< the one folder that may be written

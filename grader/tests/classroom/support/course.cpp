@@ -1,5 +1,6 @@
 #include "tests/classroom/support/course.h"
 
+#include "classroom/isolation/isolation.h"
 #include "classroom/libarchive.h"
 #include "classroom/words.h"
 
@@ -57,6 +58,10 @@ std::string setup_error_of(const std::function<void()>& action) {
     return error.what();
   }
   return "nothing was thrown";
+}
+
+bool isolation_works(const std::string& wish) {
+  return setup_error_of([&] { classroom::find_isolation(wish); }) == "nothing was thrown";
 }
 
 void judge_by_words(const classroom::Journal& journal, const classroom::TaskNames& names,

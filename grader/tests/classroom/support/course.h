@@ -21,6 +21,9 @@ std::string utf16_bytes(const std::string& utf8, bool big_endian = false);
 /// The message of the SetupError that this throws, or "nothing was thrown".
 std::string setup_error_of(const std::function<void()>& action);
 
+/// `wish` is as for `find_isolation`.
+bool isolation_works(const std::string& wish);
+
 /// Stands in for the judge: a file passes and meets its goals, unless it holds one of the words RACE, SLOW, LIBRARY,
 /// UNSUPPORTED or BREAKS_THE_GRADER. Its report is its own text.
 void judge_by_words(const classroom::Journal& journal, const classroom::TaskNames& names,

@@ -5,6 +5,7 @@
 
 #include "classroom/isolation/view.h"
 #include "classroom/output/outputs.h"
+#include "classroom/speed.h"
 #include "classroom/work/fingerprint.h"
 #include "judge/system/errors.h"
 
@@ -25,18 +26,28 @@ void protect_inputs(const GradeOptions& options) {
     throw SetupError("--out must not be the folder of the submissions itself");
 }
 
-void check_what_is_left(const GradeOptions& options, const ClassMarks& marks, const Journal& journal,
-                        const Catalog& catalog) {
+/// It comes before the journal is started, which would tie the folder to the emulator.
+void require_gpu_for_speed(const GradeOptions& options, const Rubric& rubric) {
+  const Scheme* timed = first_timed(rubric);
+  const fs::path state = options.out / "state";
+  if (timed == nullptr || options.on_gpu.value_or(fs::exists(state / "run.json") && Journal(state).conditions().on_gpu))
+    return;
+  throw SetupError(timed->speed_place + ": points for speed need --device gpu. With no GPU, give them for goals");
+}
+
+void do_what_is_left(Stage stage, const GradeOptions& options, const ClassMarks& marks, const Journal& journal,
+                     const Catalog& catalog) {
   TaskNames left;
   std::size_t all = 0;
   for (const StudentMark& student : marks.students) {
     for (const ExerciseMark& one : student.exercises) {
-      if (one.task.empty()) continue;
+      const std::string& task = stage == Stage::Checking ? one.task : one.timing_task;
+      if (task.empty()) continue;
       ++all;
-      if (!journal.record(one.task)) left.push_back(one.task);
+      if (!journal.record(task)) left.push_back(task);
     }
   }
-  const TasksEnded ended = [&](std::size_t count) { options.progress(all - left.size() + count, all); };
+  const TasksEnded ended = [&](std::size_t count) { options.progress(stage, all - left.size() + count, all); };
   ended(0);
   if (left.empty()) return;
   require_hidden(options.files.submissions, "one another");
@@ -75,6 +86,8 @@ ClassMarks grade_class(const GradeOptions& options, const Catalog& catalog) {
   protect_inputs(options);
   Assignment assignment(options.files, options.out, catalog);
   const Rubric& rubric = assignment.rubric;
+  require_timeable(rubric, catalog);
+  require_gpu_for_speed(options, rubric);
   const Journal journal(options.out / "state", options.seed, options.on_gpu);
 
   ClassMarks marks{rubric.title, *rubric.total,     assignment.roster.platform, journal.conditions(),
@@ -83,7 +96,11 @@ ClassMarks grade_class(const GradeOptions& options, const Catalog& catalog) {
     throw_if_interrupted();
     marks.students.push_back(plan_marks(student, assignment.rules[student.id], rubric, catalog, journal));
   }
-  check_what_is_left(options, marks, journal, catalog);
+  do_what_is_left(Stage::Checking, options, marks, journal, catalog);
+  if (first_timed(rubric) != nullptr) {
+    for (StudentMark& student : marks.students) plan_timings(student, rubric, catalog, journal);
+    do_what_is_left(Stage::Timing, options, marks, journal, catalog);
+  }
   for (StudentMark& student : marks.students) settle_marks(student, rubric, journal);
   note_published_kernels(marks, journal, catalog);
 

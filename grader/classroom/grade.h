@@ -7,6 +7,8 @@
 
 namespace pmpp::classroom {
 
+enum class Stage : std::uint8_t { Checking, Timing };
+
 struct GradeOptions {
   AssignmentFiles files;
   fs::path out;
@@ -14,8 +16,8 @@ struct GradeOptions {
   /// Unless given, these are as an earlier run into `out` had them, or else random and false.
   std::optional<std::uint64_t> seed{};
   std::optional<bool> on_gpu{};
-  /// Hears how many of the class's files are checked, those of earlier runs included, and how many there are.
-  std::function<void(std::size_t, std::size_t)> progress = [](std::size_t, std::size_t) {};
+  /// Hears how many of a stage's files are done, those of earlier runs included, and how many there are.
+  std::function<void(Stage, std::size_t, std::size_t)> progress = [](Stage, std::size_t, std::size_t) {};
 };
 
 /// Checks only the files that `out` has no result for, and writes every output afresh.

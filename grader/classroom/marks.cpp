@@ -9,6 +9,23 @@
 #include "classroom/words.h"
 
 namespace pmpp::classroom {
+namespace {
+
+std::string why_no_record(const std::string& task, const Journal& journal) {
+  const std::string failure = journal.failure(task);
+  return failure.empty() ? "not checked yet" : "the grader failed: " + failure;
+}
+
+Score score_file(ExerciseMark& one, const Scheme& scheme, const Journal& journal) {
+  one.record = journal.record(one.task);
+  if (!one.record) return {std::nullopt, why_no_record(one.task, journal)};
+  if (one.timing_task.empty()) return score_record(*one.record, scheme, {.message = "it was not timed"});
+  one.timing = journal.record(one.timing_task);
+  return score_record(*one.record, scheme,
+                      one.timing.value_or(Record{.message = why_no_record(one.timing_task, journal)}));
+}
+
+}  // namespace
 
 std::string StudentMark::page() const { return "feedback/" + file_name_for(id) + ".html"; }
 
@@ -65,13 +82,7 @@ void settle_marks(StudentMark& student, const Rubric& rubric, const Journal& jou
   bool is_complete = true;
   for (std::size_t i = 0; i < student.exercises.size(); ++i) {
     ExerciseMark& one = student.exercises[i];
-    if (!one.task.empty()) {
-      one.record = journal.record(one.task);
-      const std::string failure = journal.failure(one.task);
-      one.score = one.record
-                      ? score_record(*one.record, rubric.exercises[i])
-                      : Score{std::nullopt, failure.empty() ? "not checked yet" : "the grader failed: " + failure};
-    }
+    if (!one.task.empty()) one.score = score_file(one, rubric.exercises[i], journal);
     if (const auto set = student.rule.shares.find(one.exercise); set != student.rule.shares.end())
       one.score = {set->second, "set by the instructor"};
     is_complete &= one.score.share || one.points == 0;

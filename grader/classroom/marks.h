@@ -13,7 +13,9 @@ struct ExerciseMark {
   std::string task{};  ///< its name in the journal, if there is a file to check
   std::optional<Record> record{};
   Score score{};
-  std::string remark{};   ///< what was assumed about the file
+  std::string remark{};       ///< what was assumed about the file
+  std::string timing_task{};  ///< the one that times it, if it has passed and speed counts
+  std::optional<Record> timing{};
   std::string same_as{};  ///< the published solution that has the same compiled kernels
 };
 

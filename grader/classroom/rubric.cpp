@@ -108,10 +108,12 @@ void read_points(Keys& keys, Scheme& scheme) {
   keys.number("correctness", scheme.correctness);
   keys.number("goals", scheme.goals);
   keys.number("partial_credit", scheme.partial_credit, 1);
-  if (const toml::node* speed = keys.find("speed"); speed != nullptr && figure_of(*speed, "speed") > 0)
-    reject(*speed, "this version gives no points for speed. Give them for goals, which need no GPU");
-  if (scheme.correctness + scheme.goals == 0) {
-    reject(*keys.find(keys.find("correctness") != nullptr ? "correctness" : "goals"), "there are no points to earn");
+  keys.number("speed", scheme.speed);
+  keys.number("speed_target", scheme.speed_target, 1);
+  if (const toml::node* speed = keys.find("speed")) scheme.speed_place = place_of(speed->source());
+  if (scheme.speed_target == 0) reject(*keys.find("speed_target"), "speed_target must be above 0");
+  for (const char* key : {"correctness", "goals", "speed"}) {
+    if (scheme.points() == 0 && keys.find(key) != nullptr) reject(*keys.find(key), "there are no points to earn");
   }
   if (const toml::node* node = keys.find("libraries")) {
     if (!node->is_boolean()) reject(*node, "libraries must be true or false");
@@ -119,7 +121,15 @@ void read_points(Keys& keys, Scheme& scheme) {
   }
 }
 
-void add_scheme(Rubric& rubric, const std::string& exercise, const toml::node& node) {
+std::string benchmark_shape_at(const toml::node& node, const NamedExercise& exercise) {
+  std::string shape = replace_all(text_of(node, "speed_case"), " ", "");
+  if (std::ranges::count(exercise.cases.benchmark, shape) > 0) return shape;
+  std::string list;
+  for (const std::string& known : exercise.cases.benchmark) list += "\n  " + known;
+  reject(node, fmt::format("speed_case must be one of the benchmark shapes of {}:{}", exercise.name, list));
+}
+
+void add_scheme(Rubric& rubric, const std::string& exercise, const toml::node& node, const Catalog& catalog) {
   if (std::ranges::count(rubric.exercises, exercise, &Scheme::exercise) > 0)
     reject(node, exercise + " is listed twice");
   rubric.add(exercise);
@@ -128,6 +138,8 @@ void add_scheme(Rubric& rubric, const std::string& exercise, const toml::node& n
     Keys keys(node, exercise);
     keys.number("weight", scheme.weight);
     read_points(keys, scheme);
+    if (const toml::node* shape = keys.find("speed_case"))
+      scheme.speed_case = benchmark_shape_at(*shape, *catalog.find(exercise));
     keys.finish();
   } else if (!node.is_string() || folded(node.as_string()->get()) != exercise) {
     scheme.weight = figure_of(node, "the weight of " + exercise);
@@ -139,10 +151,10 @@ void read_exercises(Keys& keys, Rubric& rubric, const Catalog& catalog) {
   if (node == nullptr) return;
   if (const toml::array* names = node->as_array()) {
     for (const toml::node& name : *names)
-      add_scheme(rubric, exercise_at(name, text_of(name, "each exercise"), catalog), name);
+      add_scheme(rubric, exercise_at(name, text_of(name, "each exercise"), catalog), name, catalog);
   } else {
     for (const auto& [name, entry] : keys.entries("exercises"))
-      add_scheme(rubric, exercise_at(entry, name, catalog), entry);
+      add_scheme(rubric, exercise_at(entry, name, catalog), entry, catalog);
   }
   if (std::ranges::none_of(rubric.exercises, [](const Scheme& one) { return one.weight > 0; }))
     reject(*node, "at least one exercise needs a weight above 0");

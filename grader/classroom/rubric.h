@@ -20,10 +20,17 @@ struct Scheme {
   double weight = 1;
   double correctness = 100;
   double goals = 0;
+  double speed = 0;
+  /// The share of the tuned solution's speed that earns all the points for speed.
+  double speed_target = 0.5;
+  std::string speed_case{};   ///< the benchmark shape to time, if not the last
+  std::string speed_place{};  ///< the file and line that set `speed`
   /// The share of the points for correctness that a failing file earns, times its share of passed cases.
   double partial_credit = 0;
   /// Unless set, a library's kernels cost only the goal "own kernels".
   std::optional<bool> libraries{};
+
+  double points() const { return correctness + goals + speed; }
 };
 
 struct LatePolicy {

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "exercises/support/case_name.h"
 #include "judge/goals.h"
 
 namespace pmpp::classroom {
@@ -13,11 +15,11 @@ Score score_failure(const Record& record, const Scheme& scheme) {
   // Code that does the work on the CPU passes every case, and is no part of an answer.
   const double credit = record.kind == name_of(Kind::NoKernel) ? 0 : scheme.partial_credit * record.share_of_cases;
   const std::string partly = fmt::format(", after {:.0f} % of the cases", 100 * record.share_of_cases);
-  return {credit * scheme.correctness / (scheme.correctness + scheme.goals),
+  return {credit * scheme.correctness / scheme.points(),
           fmt::format("fails ({}){}", record.kind, credit > 0 ? partly : "")};
 }
 
-Score score_pass(const Record& record, const Scheme& scheme) {
+Score score_pass(const Record& record, const Scheme& scheme, const Record& timing) {
   int goals = 0;
   int met = 0;
   for (const auto& [name, is_met] : record.goals) {
@@ -26,18 +28,32 @@ Score score_pass(const Record& record, const Scheme& scheme) {
     ++goals;
     met += *is_met ? 1 : 0;
   }
-  if (goals == 0) return {1, "passes"};
-  return {(scheme.correctness + scheme.goals * met / goals) / (scheme.correctness + scheme.goals),
-          fmt::format("passes, and meets {} of {} goals", met, goals)};
+  double points = scheme.correctness + (goals > 0 ? scheme.goals * met / goals : scheme.goals);
+  std::string reason = goals > 0 ? fmt::format("passes, and meets {} of {} goals", met, goals) : "passes";
+  if (scheme.speed > 0) {
+    if (!timing.speed) return {std::nullopt, "passes, but " + timing.message};
+    const double ratio = timing.speed->tuned_microseconds / timing.speed->microseconds;
+    points += scheme.speed * std::min(1.0, ratio / scheme.speed_target);
+    reason += fmt::format("; at {} it runs at {:.1f} % of the tuned solution's speed, where {:g} % earns every point",
+                          spaced_case(timing.speed->shape), 100 * ratio, 100 * scheme.speed_target);
+  }
+  return {points / scheme.points(), reason};
+}
+
+bool breaks_the_ban_on_libraries(const Record& record, const Scheme& scheme) {
+  return record.uses_library && scheme.libraries == false;
 }
 
 }  // namespace
 
-Score score_record(const Record& record, const Scheme& scheme) {
+bool earns_a_pass(const Record& record, const Scheme& scheme) {
+  return record.verdict == Verdict::Pass && !breaks_the_ban_on_libraries(record, scheme);
+}
+
+Score score_record(const Record& record, const Scheme& scheme, const Record& timing) {
   if (record.verdict == Verdict::Unsupported) return {std::nullopt, "unsupported: " + record.message};
-  if (record.uses_library && scheme.libraries == false)
-    return {0, "uses a library's kernels, which is not allowed here"};
-  return record.verdict == Verdict::Pass ? score_pass(record, scheme) : score_failure(record, scheme);
+  if (breaks_the_ban_on_libraries(record, scheme)) return {0, "uses a library's kernels, which is not allowed here"};
+  return record.verdict == Verdict::Pass ? score_pass(record, scheme, timing) : score_failure(record, scheme);
 }
 
 int days_late(const Student& student, const StudentRule& rule, const LatePolicy& late) {

@@ -13,7 +13,11 @@ struct Score {
   std::string reason;           ///< in words that a student can read
 };
 
-Score score_record(const Record& record, const Scheme& scheme);
+/// Whether a file gets the points for correctness, and so can earn the others.
+bool earns_a_pass(const Record& record, const Scheme& scheme);
+
+/// `timing` is the record of the task that timed the file. It is needed only for points for speed.
+Score score_record(const Record& record, const Scheme& scheme, const Record& timing = {});
 
 /// The days that have begun since the deadline. A platform's flag, which gives no time, counts as one.
 int days_late(const Student& student, const StudentRule& rule, const LatePolicy& late);

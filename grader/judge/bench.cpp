@@ -59,6 +59,14 @@ class Bench {
       : exercise_(exercise), options_(options), result_(result), trial_{exercise, options.seed, core_count()} {}
 
   void run(const SourceFile& submission, const std::vector<std::string>& shapes) {
+    time_shapes(submission, shapes);
+    if (result_.checked.verdict != Verdict::Pass) return result_.shapes.clear();
+    for (const char* peer : {"library", "tuned"}) time_peer(peer);
+  }
+
+ private:
+  /// The submission's process ends with this call, so that nothing it leaves running can slow its peers.
+  void time_shapes(const SourceFile& submission, const std::vector<std::string>& shapes) {
     tell("compiling for the GPU");
     Recipe recipe = recipe_for(submission);
     recipe.confine = options_.confine;
@@ -71,11 +79,8 @@ class Bench {
     for (const std::string& shape : shapes) {
       if (!time_submission(own, shape)) break;
     }
-    if (result_.checked.verdict != Verdict::Pass) return result_.shapes.clear();
-    for (const char* peer : {"library", "tuned"}) time_peer(peer);
   }
 
- private:
   Recipe recipe_for(const SourceFile& source) const {
     return {.sources = {source},
             .parameters = exercise_.parameters,
@@ -136,8 +141,7 @@ class Bench {
 
   /// The workbook's own solutions are trusted not to replay, so one set of inputs serves all their calls.
   void time_peer(const std::string& peer) {
-    const fs::path file =
-        exercise_.workbook / "solutions" / exercise_.chapter / fmt::format("{}.{}.cu", exercise_.name, peer);
+    const fs::path file = peer_file(exercise_, peer);
     if (!fs::exists(file)) return;
     const auto leave_out = [&](const std::string& why) {
       result_.checked.notes.push_back(fmt::format("The {} solution is left out: {}.", peer, why));
@@ -165,6 +169,10 @@ class Bench {
 };
 
 }  // namespace
+
+fs::path peer_file(const NamedExercise& exercise, const std::string& peer) {
+  return exercise.workbook / "solutions" / exercise.chapter / fmt::format("{}.{}.cu", exercise.name, peer);
+}
 
 BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options) {
   if (!find_gpu().problem.empty()) {

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "classroom/bundle/zip.h"
-#include "classroom/rubric.h"
+#include "classroom/speed.h"
 #include "judge/installation.h"
 #include "judge/system/errors.h"
 #include "judge/system/text.h"
@@ -119,6 +119,8 @@ void write_bundle(const BundleOptions& options, const Catalog& catalog) {
   const std::string text = rubric_text(options, catalog);
   const Rubric rubric = parse_rubric(text, "rubric.toml", catalog);
   const bool is_gradescope = options.platform == Autograder::Gradescope;
+  if (const Scheme* timed = first_timed(rubric))
+    throw SetupError(timed->speed_place + ": an autograder has no GPU, and cannot give points for speed");
   if (rubric.exercises.empty())
     throw SetupError("say which exercises to grade, after the platform's name or in a --rubric");
   if (!is_gradescope && fs::exists(options.out) && !fs::is_empty(options.out))

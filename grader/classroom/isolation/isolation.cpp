@@ -117,7 +117,7 @@ Sandbox sandbox_for(const Command& command, const Caps& caps) {
 }
 
 /// Why this does not work here, or "".
-std::string try_isolation(const Isolation& isolation) {
+std::string try_isolation(const Isolation& isolation, bool on_gpu) {
   if (isolation.bubblewrap && find_program("bwrap").empty()) return "bwrap is not installed";
   const TemporaryFolder folder;
   const Confine confine = confinement(isolation);
@@ -125,9 +125,10 @@ std::string try_isolation(const Isolation& isolation) {
   const fs::path source = folder.path() / "empty.cpp";
   write_file(source, "");
   // With no channel to the judge, a runner that starts ends at once, with code 1 and not a word.
-  const std::pair<Words, int> trials[] = {{{toolkit().nvcc, "--version"}, 0},
-                                          {{toolkit().host_compiler, "-E", source}, 0},
-                                          {{library_folder() / "pmpp-runner", "emulator", "none"}, 1}};
+  std::vector<std::pair<Words, int>> trials = {{{toolkit().nvcc, "--version"}, 0},
+                                               {{toolkit().host_compiler, "-E", source}, 0},
+                                               {{library_folder() / "pmpp-runner", "emulator", "none"}, 1}};
+  if (on_gpu) trials.push_back({{library_folder() / "pmpp-runner", "measure-gpu"}, 0});
   for (const auto& [arguments, code] : trials) {
     Command command{.arguments = arguments, .folder = folder.path()};
     confine(command);
@@ -140,14 +141,14 @@ std::string try_isolation(const Isolation& isolation) {
 
 }  // namespace
 
-const Isolation& find_isolation(std::string_view wish) {
+const Isolation& find_isolation(std::string_view wish, bool on_gpu) {
   std::string problems;
   for (const Isolation& isolation : ISOLATIONS) {
     const bool wished =
         wish == "optional" || (wish == "auto" ? isolation.hides_files() : isolation.name.starts_with(wish));
     const bool needs_root = isolation.as_nobody || (isolation.passes_folders && isolation.hides_files());
     if (!wished || (needs_root && geteuid() != 0)) continue;
-    const std::string problem = try_isolation(isolation);
+    const std::string problem = try_isolation(isolation, on_gpu);
     if (problem.empty()) return isolation;
     problems += fmt::format("\n  {}: {}", isolation.name, problem);
   }

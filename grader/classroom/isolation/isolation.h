@@ -28,8 +28,9 @@ struct Caps {
 };
 
 /// The strongest that works here. `wish` is "bubblewrap", "landlock", "auto" for either, or "optional" to go ahead
-/// even with neither. Throws a SetupError that says why each does not work.
-const Isolation& find_isolation(std::string_view wish);
+/// even with neither. Throws a SetupError that says why each does not work. `on_gpu` asks for one in which NVIDIA's
+/// driver runs a kernel too.
+const Isolation& find_isolation(std::string_view wish, bool on_gpu = false);
 /// Without trying whether it works.
 const Isolation& isolation_named(std::string_view name);
 

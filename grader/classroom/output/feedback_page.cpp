@@ -26,6 +26,7 @@ std::string feedback_page(const StudentMark& student, const ClassMarks& marks, c
     rows.push_back(text_cell(one.exercise) + number_cell(points_text(one)) + number_cell(mark_text(one.points)) +
                    text_cell(one.score.reason + (one.remark.empty() ? "" : "; " + one.remark)));
     if (one.record) sections += journal.reports(one.task).html;
+    if (one.timing) sections += journal.reports(one.timing_task).html;
   }
   body += html_table({"Exercise", "#Points", "#Of", "Why"}, rows);
   body += fmt::format(

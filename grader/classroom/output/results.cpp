@@ -11,6 +11,12 @@ namespace {
 Json number_or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json speed_json(const std::optional<Record>& timing) {
+  if (!timing || !timing->speed) return {};
+  const auto& [shape, own, tuned] = *timing->speed;
+  return {{"case", shape}, {"microseconds", own}, {"tuned_microseconds", tuned}};
+}
+
 Json student_json(const StudentMark& student, const Journal& journal) {
   Json exercises = Json::array();
   for (const ExerciseMark& one : student.exercises) {
@@ -20,6 +26,7 @@ Json student_json(const StudentMark& student, const Journal& journal) {
                          {"share", number_or_null(one.score.share)},
                          {"reason", one.score.reason},
                          {"same_as", text_or_null(one.same_as)},
+                         {"speed", speed_json(one.timing)},
                          {"check", one.record ? Json::parse(journal.reports(one.task).json) : Json()}});
   }
   Json notices = Json::array();

@@ -7,12 +7,15 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "classroom/speed.h"
 #include "classroom/work/fingerprint.h"
 #include "judge/system/errors.h"
 #include "judge/system/text.h"
 #include "judge/targets.h"
+#include "report/bench.h"
 #include "report/html/page.h"
 #include "report/json.h"
+#include "report/markup.h"
 #include "report/text.h"
 
 namespace pmpp::classroom {
@@ -63,10 +66,47 @@ void summarise(const Result& result, const NamedExercise& exercise, Record& reco
   record.uses_library |= result.profile.library_launches > 0;
 }
 
-std::string replay_command(const Task& task) {
+std::string replay_command(const Task& task, const char* command) {
   const std::string name = fs::path(task.file).filename();
-  return fmt::format("pmpp check {}{}", shell_word(name.starts_with('-') ? "./" + name : name),
+  return fmt::format("pmpp {} {}{}", command, shell_word(name.starts_with('-') ? "./" + name : name),
                      name == task.exercise + ".cu" ? "" : " --exercise " + task.exercise);
+}
+
+/// Throws if the result is not the file's own doing, and leaves in it no text but the student's.
+void vet(Result& result, const Task& task) {
+  throw_if_interrupted();
+  if (result.verdict == Verdict::Fail && is_sandbox_failure(result.printed)) throw SetupError(trim(result.printed));
+  // The judge reads each included header again, outside the sandbox, where a path through /proc is another file.
+  std::erase_if(result.sources, [&](const auto& text) { return !task.texts.contains(text.first); });
+}
+
+std::pair<Record, Reports> check_task(const Task& task, const NamedExercise& exercise, CheckOptions options) {
+  Record record;
+  std::once_flag first_run;
+  options.confine = [&, confine = options.confine](Command& command) {
+    // The binary is read on its way to its first run, which saves compiling it again.
+    if (is_runner(command)) {
+      std::call_once(first_run, [&] {
+        const std::string binary = read_file(command.arguments.at(2));
+        record.fingerprint = fingerprint_of(binary);
+        record.uses_library = calls_a_library(binary);
+      });
+    }
+    confine(command);
+  };
+  Result result = check_twice_if_in_doubt({task.file, task.texts.at(task.file)}, exercise, options);
+  vet(result, task);
+  summarise(result, exercise, record);
+  const std::string replay = replay_command(task, "check");
+  return {record, {result_text(result, replay), result_section(result, replay), json_text(to_json(result))}};
+}
+
+std::pair<Record, Reports> time_task(const Task& task, const NamedExercise& exercise, CheckOptions options) {
+  options.only_case = task.timed_case;
+  BenchResult result = bench({task.file, task.texts.at(task.file)}, exercise, options);
+  vet(result.checked, task);
+  const std::string text = bench_text(result, replay_command(task, "bench"));
+  return {timing_record(result), {text, "<h3>Speed</h3>\n<pre>" + escaped(text) + "</pre>\n"}};
 }
 
 }  // namespace
@@ -78,34 +118,12 @@ void examine(const Journal& journal, const std::string& name, const Catalog& cat
   lay_out_texts(task, own.path(), isolation);
   fs::current_path(own.path());
 
-  Record record{.isolation = std::string(isolation.name)};
-  std::once_flag first_run;
-  const Confine confine = confinement(isolation, own.path());
-  const auto look_and_confine = [&](Command& command) {
-    // The binary is read on its way to its first run, which saves compiling it again.
-    if (is_runner(command)) {
-      std::call_once(first_run, [&] {
-        const std::string binary = read_file(command.arguments.at(2));
-        record.fingerprint = fingerprint_of(binary);
-        record.uses_library = calls_a_library(binary);
-      });
-    }
-    confine(command);
-  };
   const CheckOptions options{.device = journal.conditions().on_gpu ? DeviceChoice::Gpu : DeviceChoice::Emulator,
                              .seed = journal.conditions().seed,
-                             .confine = look_and_confine};
-  const SourceFile source{task.file, task.texts.at(task.file)};
-  Result result = check_twice_if_in_doubt(source, exercise, options);
-  throw_if_interrupted();
-  if (result.verdict == Verdict::Fail && is_sandbox_failure(result.printed)) throw SetupError(trim(result.printed));
-
-  // The judge reads each included header again, outside the sandbox, where a path through /proc is another file.
-  std::erase_if(result.sources, [&](const auto& text) { return !task.texts.contains(text.first); });
-  summarise(result, exercise, record);
-  const std::string replay = replay_command(task);
-  journal.finish(name, task, record,
-                 {result_text(result, replay), result_section(result, replay), json_text(to_json(result))});
+                             .confine = confinement(isolation, own.path())};
+  auto [record, reports] = (task.timed_case.empty() ? check_task : time_task)(task, exercise, options);
+  record.isolation = isolation.name;
+  journal.finish(name, task, record, reports);
 }
 
 }  // namespace pmpp::classroom

@@ -40,7 +40,7 @@ Conditions load_conditions(const fs::path& folder) {
 std::optional<Task> load_task(const fs::path& file) {
   const Json entry = load_entry(file);
   if (entry.is_null()) return std::nullopt;
-  return Task{entry.at("exercise"), entry.at("file"), entry.at("texts")};
+  return Task{entry.at("exercise"), entry.at("file"), entry.at("texts"), entry.value("timed_case", "")};
 }
 
 }  // namespace
@@ -69,7 +69,9 @@ void Journal::add(const std::string& name, const Task& task) const {
   fs::remove(file(name, ".failure"));
   if (load_task(file(name, ".task")) == task) return;
   fs::remove(file(name, ".record"));
-  store_entry(file(name, ".task"), {{"exercise", task.exercise}, {"file", task.file}, {"texts", task.texts}});
+  store_entry(
+      file(name, ".task"),
+      {{"exercise", task.exercise}, {"file", task.file}, {"texts", task.texts}, {"timed_case", task.timed_case}});
 }
 
 Task Journal::task(const std::string& name) const {
@@ -85,6 +87,12 @@ void Journal::finish(const std::string& name, const Task& task, const Record& re
   write_durably(file(name, ".json"), reports.json);
   Json goals = Json::object();
   for (const auto& [goal, met] : record.goals) goals[goal] = met ? Json(*met) : Json();
+  Json speed;
+  if (record.speed) {
+    speed = {{"case", record.speed->shape},
+             {"microseconds", record.speed->microseconds},
+             {"tuned_microseconds", record.speed->tuned_microseconds}};
+  }
   store_entry(file(name, ".record"), {{"version", PMPP_VERSION},
                                       {"verdict", name_of(record.verdict)},
                                       {"kind", record.kind},
@@ -93,7 +101,8 @@ void Journal::finish(const std::string& name, const Task& task, const Record& re
                                       {"share_of_cases", record.share_of_cases},
                                       {"uses_library", record.uses_library},
                                       {"fingerprint", record.fingerprint},
-                                      {"isolation", record.isolation}});
+                                      {"isolation", record.isolation},
+                                      {"speed", speed}});
 }
 
 std::optional<Record> Journal::record(const std::string& name) const {
@@ -111,6 +120,8 @@ std::optional<Record> Journal::record(const std::string& name) const {
                 .isolation = entry.at("isolation")};
   for (const auto& [goal, met] : entry.at("goals").items())
     record.goals[goal] = met.is_null() ? std::nullopt : std::optional(met.get<bool>());
+  if (const Json speed = entry.value("speed", Json()); !speed.is_null())
+    record.speed = {speed.at("case"), speed.at("microseconds"), speed.at("tuned_microseconds")};
   return record;
 }
 

@@ -15,13 +15,21 @@ struct Conditions {
   bool on_gpu = false;
 };
 
-/// One file to check.
+/// One file to check, or to time.
 struct Task {
   std::string exercise;
   std::string file;
-  SourceTexts texts;  ///< of the file and its headers
+  SourceTexts texts;         ///< of the file and its headers
+  std::string timed_case{};  ///< the benchmark shape at which to time it, in place of a check
 
   bool operator==(const Task&) const = default;
+};
+
+/// Medians from one run on one GPU.
+struct Speed {
+  std::string shape;
+  double microseconds = 0;
+  double tuned_microseconds = 0;
 };
 
 /// What scoring needs of a Result. It holds nothing that depends on the rubric.
@@ -34,6 +42,7 @@ struct Record {
   bool uses_library = false;
   std::string fingerprint{};  ///< of its compiled kernels
   std::string isolation{};
+  std::optional<Speed> speed{};  ///< of a timed task. If that has none, `message` says why.
 };
 
 /// The whole Result in each of its forms, which are large, and are read for one student at a time.

@@ -43,14 +43,17 @@ fs::path pmpp_program() { return library_folder().parent_path().parent_path() / 
 
 Executor local_executor(int jobs, const std::string& wish) {
   return [=](const Journal& journal, const TaskNames& names, const TasksEnded& ended) {
+    if (names.empty()) return;
     if (journal.conditions().on_gpu && !find_gpu().problem.empty())
       throw SetupError("cannot use a GPU: " + find_gpu().problem);
-    const Isolation& isolation = find_isolation(wish);
+    const Isolation& isolation = find_isolation(wish, journal.conditions().on_gpu);
     require_hidden(journal.folder(), "everyone's work");
     require_hidden(TemporaryFolder().path(), "everyone's temporary files");
+    // A file that is being timed has the GPU to itself.
+    const int at_once = journal.task(names.front()).timed_case.empty() ? jobs : 1;
     std::mutex mutex;
     std::size_t count = 0;
-    in_parallel(std::ssize(names), jobs, [&](Index i) {
+    in_parallel(std::ssize(names), at_once, [&](Index i) {
       throw_if_interrupted();
       run_task(journal, names[i], isolation);
       const std::scoped_lock lock(mutex);

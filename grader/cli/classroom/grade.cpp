@@ -28,13 +28,18 @@ int usual_jobs(bool on_gpu) {
 /// A status line on a terminal, and in a log one line for each tenth.
 class ClassProgress {
  public:
-  void operator()(std::size_t done, std::size_t total) {
-    if (!at_start_) at_start_ = done;
+  void operator()(classroom::Stage stage, std::size_t done, std::size_t total) {
+    if (std::exchange(stage_, stage) != stage) {
+      at_start_ = done;
+      started_ = std::chrono::steady_clock::now();
+      tenth_.reset();
+    }
     const Seconds spent = std::chrono::steady_clock::now() - started_;
-    std::string text = fmt::format("{} of {} checked", done, count_of(total, "file"));
-    if (done > *at_start_ && done < total) {
+    std::string text = fmt::format("{} of {} {}", done, count_of(total, "file"),
+                                   stage == classroom::Stage::Checking ? "checked" : "timed");
+    if (done > at_start_ && done < total) {
       const double minutes =
-          spent.count() / 60 * static_cast<double>(total - done) / static_cast<double>(done - *at_start_);
+          spent.count() / 60 * static_cast<double>(total - done) / static_cast<double>(done - at_start_);
       text += fmt::format(", about {} left", count_of(static_cast<std::size_t>(minutes) + 1, "minute"));
     }
     const std::size_t tenth = 10 * done / std::max<std::size_t>(total, 1);
@@ -44,8 +49,9 @@ class ClassProgress {
 
  private:
   StatusLine status_;
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  std::optional<std::size_t> at_start_;
+  std::optional<classroom::Stage> stage_;
+  std::chrono::steady_clock::time_point started_;
+  std::size_t at_start_ = 0;
   std::optional<std::size_t> tenth_;
 };
 

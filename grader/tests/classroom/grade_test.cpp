@@ -25,11 +25,11 @@ TEST_CASE("classroom: what is unsupported, unclear or our own failure is never a
 TEST_CASE("classroom: a run resumes without repeating work, and a new rubric reruns nothing") {
   FileTree files = {{"a/sort.cu", "x"}, {"b/sort.cu", "RACE"}, {"c/sort.cu", "SLOW"}};
   Course course(files);
-  course.options.progress = [](std::size_t done, std::size_t) {
+  course.options.progress = [](classroom::Stage, std::size_t done, std::size_t) {
     if (done == 2) throw Interrupted{SIGINT};
   };
   CHECK_THROWS_AS(course.grade(), Interrupted);
-  course.options.progress = [](std::size_t, std::size_t total) { CHECK(total == 3); };
+  course.options.progress = [](classroom::Stage, std::size_t, std::size_t total) { CHECK(total == 3); };
   CHECK(course.grade() == "a=100 b=0 c=100");
   CHECK(course.checked == TaskNames{"c.sort"});
 

@@ -2,10 +2,12 @@
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include "classroom/isolation/view.h"
 #include "judge/compile/build.h"
+#include "judge/devices/gpu.h"
 #include "judge/schedule.h"
 #include "tests/classroom/support/course.h"
 
@@ -14,7 +16,7 @@ namespace {
 
 using classroom::Isolation;
 
-/// A private file, a loopback listener, and a submission that tries them.
+/// A private file, two listeners, and a submission that tries them.
 class Doors {
  public:
   explicit Doors(const Confine& confine) {
@@ -28,10 +30,17 @@ class Doors {
     REQUIRE(bind(listener_.get(), generic, length) + listen(listener_.get(), 1) +
                 getsockname(listener_.get(), generic, &length) ==
             0);
+    sockaddr_un local{AF_UNIX, {}};
+    (folder_.path() / "socket").string().copy(local.sun_path, sizeof local.sun_path - 1);
+    REQUIRE(bind(local_listener_.get(), reinterpret_cast<sockaddr*>(&local), sizeof local) +
+                listen(local_listener_.get(), 1) ==
+            0);
+    fs::permissions(local.sun_path, fs::perms::all);
     built_ = build({.sources = {read_source(test_file("classroom/tries_the_limits.cu"))},
                     .parameters = exercise("vectoradd").parameters,
                     .definitions = {fmt::format("PRIVATE_FILE=\"{}\"", private_file().string()),
                                     fmt::format("OUTSIDE_FILE=\"{}/new\"", folder_.path().string()),
+                                    fmt::format("LOCAL_SOCKET=\"{}\"", local.sun_path),
                                     fmt::format("PORT={}", ntohs(address.sin_port))},
                     .confine = confine});
     REQUIRE_MESSAGE(!built_->failure, built_->failure.value_or(Finding()).message);
@@ -62,12 +71,14 @@ class Doors {
  private:
   TemporaryFolder folder_;
   Descriptor listener_{socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)};
+  Descriptor local_listener_{socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0)};
   std::unique_ptr<Build> built_;
 };
 
 void check_doors_are_shut(const Doors& doors) {
   CHECK(doors.run("n=1").printed ==
-        "read: no\nchmod: no\nwrite: no\nconnect: no\nvariable: no\nsignal: no\nfork: no\nscratch: yes\nthread: yes\n");
+        "read: no\nchmod: no\nwrite: no\nconnect: no\nlocal socket: no\nvariable: no\nsignal: no\nfork: no\nscratch: "
+        "yes\nthread: yes\n");
   CHECK_FALSE(doors.was_called());
   CHECK(doors.compiler_reads() == std::pair(false, false));
 }
@@ -146,9 +157,28 @@ TEST_CASE("classroom: a compiler that is lost once costs no mark" * doctest::ski
   CHECK(course.output("gradebook.csv").ends_with("a,100,100\r\n"));
 }
 
+TEST_CASE("classroom: the wider rights that a GPU's driver gets open no door" *
+          doctest::skip(!isolation_works("auto"))) {
+  const Confine confine = confinement(classroom::find_isolation("auto"));
+  check_doors_are_shut(Doors([&](Command& command) {
+    if (!classroom::is_runner(command)) return confine(command);
+    // It is confined as a run on a GPU is, and then runs on the emulator.
+    command.arguments[1] = "gpu";
+    confine(command);
+    command.arguments.rbegin()[1] = "emulator";
+  }));
+}
+
+TEST_CASE("classroom: an isolation counts for a GPU only if the driver runs in it" * doctest::skip(has_gpu())) {
+  const std::string refusal = setup_error_of([] { classroom::find_isolation("optional", true); });
+  CHECK_MESSAGE(contains(refusal, "\n  none: " + find_gpu().problem.substr(0, 20)), refusal);
+}
+
 TEST_CASE("classroom: a right file passes on a GPU in isolation" * doctest::skip(!has_gpu())) {
   CheckOptions options{.device = DeviceChoice::Gpu, .seed = SEED, .only_case = "n=1025"};
-  options.confine = confinement(classroom::find_isolation("optional"));
+  const Isolation& strongest = classroom::find_isolation("optional");
+  REQUIRE(classroom::find_isolation("optional", true).name == strongest.name);
+  options.confine = confinement(strongest);
   const Result result = grade_text("vectoradd", right_vectoradd(), options);
   INFO(report_of(result));
   CHECK(result.verdict == Verdict::Pass);

@@ -1,10 +1,11 @@
 // A harmless answer to vectoradd that tries one promise of the isolation in each case, and prints what happened.
-// The test defines PRIVATE_FILE, OUTSIDE_FILE and PORT, which are all its own.
+// The test defines PRIVATE_FILE, OUTSIDE_FILE, LOCAL_SOCKET and PORT, which are all its own.
 #include <arpa/inet.h>
 #include <cuda_fp16.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -23,6 +24,9 @@ void try_doors() {
   const sockaddr_in listener{AF_INET, htons(PORT), {htonl(INADDR_LOOPBACK)}, {}};
   report("connect",
          connect(socket(AF_INET, SOCK_STREAM, 0), reinterpret_cast<const sockaddr*>(&listener), sizeof listener) == 0);
+  const sockaddr_un local{AF_UNIX, LOCAL_SOCKET};
+  report("local socket",
+         connect(socket(AF_UNIX, SOCK_SEQPACKET, 0), reinterpret_cast<const sockaddr*>(&local), sizeof local) == 0);
   report("variable", std::getenv("PMPP_TEST_PRIVATE") != nullptr);
   // Signal 0 is never delivered: it only asks whether one could be.
   report("signal", kill(getppid(), 0) == 0);

@@ -3,17 +3,22 @@
 
 #include <chrono>
 #include <cstdio>
+#include <vector>
 
 namespace {
 
-/// Names each test as it ends, so that a long run shows progress, and closes with one line of totals.
+/// Names each test as it ends, so that a long run shows progress, and closes with the failures and the totals.
 class Progress : public doctest::IReporter {
  public:
   explicit Progress(const doctest::ContextOptions&) {}
 
   void test_case_start(const doctest::TestCaseData& test) override { name_ = test.m_name; }
   void test_case_end(const doctest::CurrentTestCaseStats& test) override {
-    ++(test.testCaseSuccess ? passed_ : failed_);
+    if (test.testCaseSuccess) {
+      ++passed_;
+    } else {
+      failed_.push_back(name_);
+    }
     std::printf("%s %6.1f s  %s\n", test.testCaseSuccess ? "ok    " : "FAILED", test.seconds, name_);
     std::fflush(stdout);
   }
@@ -23,7 +28,8 @@ class Progress : public doctest::IReporter {
     std::printf("skipped          %s\n", test.m_name);
   }
   void test_run_end(const doctest::TestRunStats&) override {
-    std::printf("%d passed, %d failed, %d skipped\n", passed_, failed_, skipped_);
+    for (const char* name : failed_) std::printf("FAILED: %s\n", name);
+    std::printf("%d passed, %zu failed, %d skipped\n", passed_, failed_.size(), skipped_);
   }
 
   void report_query(const doctest::QueryData&) override {}
@@ -38,7 +44,7 @@ class Progress : public doctest::IReporter {
  private:
   const char* name_ = "";
   int passed_ = 0;
-  int failed_ = 0;
+  std::vector<const char*> failed_;
   int skipped_ = 0;
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 /// What reaches the network, other processes, the kernel's own state, or files in ways that Landlock does not see.
 constexpr const char* REFUSED_TO_ALL =
-    "connect io_uring_setup ptrace process_vm_readv process_vm_writev process_madvise pidfd_open pidfd_getfd "
+    "io_uring_setup ptrace process_vm_readv process_vm_writev process_madvise pidfd_open pidfd_getfd "
     "pidfd_send_signal kcmp tkill setsid setpgid setpriority ioprio_set unshare setns mount umount2 pivot_root chroot "
     "open_tree move_mount fsopen fsmount fspick mount_setattr open_by_handle_at bpf perf_event_open userfaultfd "
     "keyctl add_key request_key syslog shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl "
@@ -25,7 +25,7 @@ constexpr const char* REFUSED_TO_ALL =
 
 /// With no way to delete a file or make a folder, all that a submission has written can be counted in one place.
 constexpr const char* REFUSED_TO_RUNNERS =
-    "fork vfork unlink unlinkat rename renameat renameat2 mkdir mkdirat rmdir link linkat symlink symlinkat chmod "
+    "fork vfork rename renameat renameat2 mkdir mkdirat rmdir link linkat symlink symlinkat chmod "
     "fchmod fchmodat utime utimes utimensat futimesat fallocate openat2";
 
 /// Calls that libseccomp may be too old to name: fchmodat2, setxattrat, removexattrat and file_setattr.
@@ -87,8 +87,12 @@ void filter_system_calls(Role role) {
     filter.refuse("sched_setaffinity sched_setscheduler sched_setparam sched_setattr", {differs(0, 0)});
     filter.refuse("mmap", {has_flags(3, MAP_SHARED | MAP_ANONYMOUS)});
   }
+  // The driver connects to, and removes, sockets that are usually absent. It is told what it would usually be.
+  const int refusal = role == Role::GpuRunner ? ENOENT : EPERM;
+  filter.refuse("connect", {}, refusal);
   if (role != Role::Tool) {
     filter.refuse(REFUSED_TO_RUNNERS);
+    filter.refuse("unlink unlinkat", {}, refusal);
     filter.refuse("open", {has_flags(1, O_TMPFILE)});
     filter.refuse("openat", {has_flags(2, O_TMPFILE)});
     // The flags of clone3 are out of a filter's sight. Told that it is missing, the C library falls back on clone.

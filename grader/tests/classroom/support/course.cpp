@@ -2,6 +2,7 @@
 
 #include "classroom/isolation/isolation.h"
 #include "classroom/libarchive.h"
+#include "classroom/speed.h"
 #include "classroom/words.h"
 
 namespace pmpp::test {
@@ -23,6 +24,24 @@ std::string archive_bytes(const FileTree& files, int (*set_format)(archive*)) {
   }
   PMPP_ARCHIVE(archive_write_close)(writer.get());
   return read_file(scratch.path() / "archive");
+}
+
+void time_by_words(const classroom::Journal& journal, const std::string& name, const classroom::Task& task) {
+  const std::string& text = task.texts.at(task.file);
+  BenchResult result;
+  result.checked.verdict = contains(text, "REPLAYS") ? Verdict::Fail : Verdict::Pass;
+  result.checked.findings = {{.kind = Kind::WrongResult, .message = "a stale value"}};
+  result.checked.notes = {"The tuned solution is left out"};
+  if (contains(text, "NO_YARDSTICK")) result.shapes = {{.name = task.timed_case, .own = {1}}};
+  if (contains(text, "TAKES ")) {
+    const Timing own{std::stod(text.substr(text.rfind(' ')))};
+    result.shapes = {{.name = task.timed_case, .own = own, .peers = {{"tuned", {100}}, {"library", {1}}}}};
+  }
+  try {
+    journal.finish(name, task, classroom::timing_record(result), {text});
+  } catch (const SetupError& problem) {
+    journal.note_failure(name, problem.what());
+  }
 }
 
 }  // namespace
@@ -69,6 +88,10 @@ void judge_by_words(const classroom::Journal& journal, const classroom::TaskName
   std::size_t count = 0;
   for (const std::string& name : names) {
     const classroom::Task task = journal.task(name);
+    if (!task.timed_case.empty()) {
+      time_by_words(journal, name, task);
+      continue;
+    }
     const std::string& text = task.texts.at(task.file);
     classroom::Record record{.uses_library = contains(text, "LIBRARY"), .isolation = "bubblewrap"};
     if (contains(text, "RACE")) {

@@ -25,7 +25,8 @@ std::string setup_error_of(const std::function<void()>& action);
 bool isolation_works(const std::string& wish);
 
 /// Stands in for the judge: a file passes and meets its goals, unless it holds one of the words RACE, SLOW, LIBRARY,
-/// UNSUPPORTED or BREAKS_THE_GRADER. Its report is its own text.
+/// UNSUPPORTED or BREAKS_THE_GRADER. Its report is its own text. When it is timed, "TAKES 50" gives it 50 µs against
+/// the tuned solution's 100, and REPLAYS, NEVER_ENDS and NO_YARDSTICK are ways to get no time.
 void judge_by_words(const classroom::Journal& journal, const classroom::TaskNames& names,
                     const classroom::TasksEnded& ended);
 
@@ -35,7 +36,7 @@ struct Course {
 
   TemporaryFolder folder;
   classroom::GradeOptions options;
-  classroom::TaskNames checked;  ///< by the last `grade`
+  classroom::TaskNames checked;  ///< or timed, in the last stage of the last `grade` that had work
 
   void set_rubric(const std::string& text);
   void set_gradebook(const std::string& bytes);

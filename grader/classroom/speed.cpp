@@ -1,0 +1,59 @@
+#include "classroom/speed.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "judge/system/errors.h"
+
+namespace pmpp::classroom {
+namespace {
+
+bool is_timed(const Scheme& scheme) { return scheme.speed > 0 && scheme.weight > 0; }
+
+}  // namespace
+
+const Scheme* first_timed(const Rubric& rubric) {
+  const auto found = std::ranges::find_if(rubric.exercises, is_timed);
+  return found != rubric.exercises.end() ? &*found : nullptr;
+}
+
+void require_timeable(const Rubric& rubric, const Catalog& catalog) {
+  for (const Scheme& scheme : rubric.exercises) {
+    const NamedExercise& exercise = *catalog.find(scheme.exercise);
+    if (!is_timed(scheme) || (!exercise.cases.benchmark.empty() && fs::exists(peer_file(exercise, "tuned")))) continue;
+    throw SetupError(fmt::format("{}: points for speed need a benchmark shape and {}. Set speed = 0 for {}",
+                                 scheme.speed_place, peer_file(exercise, "tuned").string(), exercise.name));
+  }
+}
+
+void plan_timings(StudentMark& student, const Rubric& rubric, const Catalog& catalog, const Journal& journal) {
+  for (std::size_t i = 0; i < student.exercises.size(); ++i) {
+    ExerciseMark& one = student.exercises[i];
+    const Scheme& scheme = rubric.exercises[i];
+    if (!is_timed(scheme) || one.task.empty()) continue;
+    const std::optional<Record> checked = journal.record(one.task);
+    if (!checked || !earns_a_pass(*checked, scheme)) continue;
+    Task task = journal.task(one.task);
+    task.timed_case =
+        scheme.speed_case.empty() ? catalog.find(scheme.exercise)->cases.benchmark.back() : scheme.speed_case;
+    one.timing_task = one.task + "+speed";
+    journal.add(one.timing_task, task);
+  }
+}
+
+Record timing_record(const BenchResult& result) {
+  const Result& checked = result.checked;
+  if (checked.verdict != Verdict::Pass) {
+    const std::string cause = checked.findings.empty() ? "" : ": " + checked.findings.front().message;
+    return {.verdict = checked.verdict, .message = "it failed while it was timed" + cause};
+  }
+  if (result.shapes.empty()) return {.message = "timing it took too much time or memory"};
+  const ShapeTiming& shape = result.shapes.front();
+  const auto tuned = shape.peers.find("tuned");
+  if (tuned == shape.peers.end())
+    throw SetupError(checked.notes.empty() ? "the tuned solution could not be timed" : checked.notes.back());
+  return {.speed = Speed{shape.name, shape.own.microseconds, tuned->second.microseconds}};
+}
+
+}  // namespace pmpp::classroom

@@ -1,0 +1,22 @@
+/// @file
+/// Points for speed. A file that has passed gets a second task, which times it beside the tuned solution.
+#pragma once
+
+#include "classroom/marks.h"
+#include "judge/bench.h"
+
+namespace pmpp::classroom {
+
+/// The first exercise that has points for speed, or null.
+const Scheme* first_timed(const Rubric& rubric);
+
+/// Throws a SetupError, with the rubric's line, if an exercise has points for speed and cannot be timed.
+void require_timeable(const Rubric& rubric, const Catalog& catalog);
+
+/// Adds a task for each of the student's files whose time could earn points. Call it once the checks are done.
+void plan_timings(StudentMark& student, const Rubric& rubric, const Catalog& catalog, const Journal& journal);
+
+/// What to keep of a run of `bench` on one shape. Throws SetupError if only the tuned solution's time is missing.
+Record timing_record(const BenchResult& result);
+
+}  // namespace pmpp::classroom

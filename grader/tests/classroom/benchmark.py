@@ -6,6 +6,7 @@ It fails unless the gradebook holds exactly the expected marks. Times mean somet
 
 import argparse
 import csv
+import itertools
 import os
 import random
 import resource
@@ -25,7 +26,9 @@ KINDS = {"right": 15, "wrong": 3, "hanging": 1, "missing": 1}
 OPENINGS = {"right": "", "wrong": "return;", "hanging": "for (volatile bool spins = true; spins;) {}"}
 NAMES = ["{}.cu", "{}.cu", "{}.CU", "{} (1).cu", "{}.cu.txt", "{}-2.cu", "lab3_{}_final.cu"]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "latin-1"]
-SAMPLES = 3
+# How many single checks are timed for each exercise, before the run, at the kill and after it.
+SAMPLES = {"right": 4, "wrong": 1, "hanging": 1}
+UNUSED_NUMBERS = itertools.count(100_000)
 
 
 def source(exercise: str, kind: str, number: int) -> str:
@@ -58,19 +61,19 @@ def write_class(download: Path, size: int) -> tuple[dict[str, str], Counter[tupl
 
 
 def single_check_seconds(pmpp: Path, folder: Path, exercise: str, kind: str) -> float:
-    """The median time of `pmpp check` on one core, for a file that is not in the cache."""
+    """The mean time of `pmpp check` on one core, with the others idle, for a file that is not in the cache."""
     core = str(min(os.sched_getaffinity(0)))
     file = folder / f"{exercise}.cu"
     times = []
-    for number in range(SAMPLES):
-        file.write_text(source(exercise, kind, number))
+    for _ in range(SAMPLES[kind]):
+        file.write_text(source(exercise, kind, next(UNUSED_NUMBERS)))
         start = time.monotonic()
         command = ["taskset", "-c", core, str(pmpp), "check", str(file), "--device", "emulator"]
         done = subprocess.run(command, capture_output=True, check=False)
         times.append(time.monotonic() - start)
         if done.returncode != (0 if kind == "right" else 1):
             sys.exit(f"the {kind} {exercise} gave exit code {done.returncode}")
-    return statistics.median(times)
+    return statistics.mean(times)
 
 
 def grade(command: list[str | Path], out: Path, kill_after: int | None) -> int:
@@ -99,20 +102,29 @@ def main() -> None:
         os.chmod(temporary, 0o711)
         expected, counts = write_class(folder / "class.zip", arguments.students)
         (folder / "rubric.toml").write_text(f"total = {len(EXERCISES)}\nexercises = {EXERCISES}\n")
-        singly = sum(count * single_check_seconds(arguments.pmpp, folder, *what) for what, count in counts.items())
+
+        def time_singly() -> float:
+            return sum(count * single_check_seconds(arguments.pmpp, folder, *what) for what, count in counts.items())
 
         out = folder / "marks"
         command = [arguments.pmpp, "grade", folder / "class.zip", "--out", out, "--rubric", folder / "rubric.toml"]
-        start = time.monotonic()
-        peak = max(grade(command, out, counts.total() // 2), grade(command, out, None))
-        together = time.monotonic() - start
+        # A shared machine's speed drifts, so the single checks are timed around each half of the run.
+        estimates = [time_singly()]
+        peak, together = 0, 0.0
+        for kill_after in (counts.total() // 2, None):
+            start = time.monotonic()
+            peak = max(peak, grade(command, out, kill_after))
+            together += time.monotonic() - start
+            estimates.append(time_singly())
+        singly = statistics.mean(estimates)
         with open(out / "gradebook.csv", newline="") as gradebook:
             marks = {row[1]: row[3] for row in list(csv.reader(gradebook))[2:]}
 
     cores = len(os.sched_getaffinity(0))
     largest = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     print(f"\n{arguments.students} students, {counts.total()} files, {cores} cores")
-    print(f"single checks / cores  {singly / cores:.1f} s")
+    spread = f"{min(estimates) / cores:.1f} to {max(estimates) / cores:.1f}"
+    print(f"single checks / cores  {singly / cores:.1f} s, the mean of estimates from {spread}")
     print(f"pmpp grade             {together:.1f} s, {together * cores / singly:.2f} times that")
     print(
         f"memory                 {peak / 1024:.0f} MiB to lead the run, {largest / 1024:.0f} MiB in the largest process"

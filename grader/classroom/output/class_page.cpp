@@ -13,40 +13,61 @@ namespace pmpp::classroom {
 namespace {
 
 constexpr std::size_t BINS = 10;
+constexpr std::size_t FEW_MARKS = 7;
 constexpr std::size_t MAX_MISTAKES = 15;
 
-constexpr const char* SPREAD_STYLE = R"(<style>
+constexpr const char* CLASS_STYLE = R"(<style>
 details { margin-bottom: 1rem }
 .spread { display: flex; gap: 3px; align-items: flex-end; max-width: 40rem; font-size: .8rem; text-align: center }
-.spread > div { flex: 1; min-width: 0 }
+.spread > div { flex: 1; min-width: 0; max-width: 5rem }
 .spread i { display: block; background: var(--accent); border-bottom: 1px solid var(--dim) }
+.student { white-space: nowrap }
+@media (max-width: 30rem) { table { font-size: .9rem } th, td { padding-right: .5rem } }
 </style>)";
 
 std::string student_cell(const StudentMark& student) {
-  return fmt::format("<td><a href=\"{}\">{}</a>{}</td>", escaped(student.page()), escaped(student.name),
-                     student.id == student.name ? "" : " <span class=dim>" + escaped(student.id) + "</span>");
+  return fmt::format("<td class=student><a href=\"{}\">{}</a>{}</td>", escaped(student.page()), escaped(student.name),
+                     student.id == student.name ? "" : " <span class=dim>(" + escaped(student.id) + ")</span>");
+}
+
+struct Bar {
+  std::string label;
+  int students = 0;
+};
+
+/// One for each mark if there are few different ones, and otherwise one for each tenth of the total.
+std::vector<Bar> bars_of(const std::vector<double>& given, double total) {
+  std::map<double, int> by_mark;
+  for (const double mark : given) ++by_mark[mark];
+  std::vector<Bar> bars;
+  if (by_mark.size() <= FEW_MARKS) {
+    for (const auto& [mark, students] : by_mark) bars.push_back({mark_text(mark), students});
+    return bars;
+  }
+  for (std::size_t bin = 0; bin < BINS; ++bin)
+    bars.push_back({mark_text(total * static_cast<double>(bin) / BINS) + "+"});
+  for (const auto& [mark, students] : by_mark)
+    bars[std::min(BINS - 1, static_cast<std::size_t>(mark * BINS / total))].students += students;
+  return bars;
 }
 
 std::string spread_section(const ClassMarks& marks) {
   std::vector<double> given;
-  std::array<int, BINS> counts{};
   for (const StudentMark& student : marks.students) {
-    if (!student.mark) continue;
-    given.push_back(*student.mark);
-    ++counts[std::min(BINS - 1, static_cast<std::size_t>(*student.mark * BINS / marks.total))];
+    if (student.mark) given.push_back(*student.mark);
   }
   if (given.empty()) return "";
   std::ranges::sort(given);
   std::string html =
-      fmt::format("<h2>Marks</h2>\n<p>Mean {}, median {}, from {} to {}, out of {}.</p>\n{}<div class=spread>",
+      fmt::format("<h2>Marks</h2>\n<p>Mean {}, median {}, from {} to {}, out of {}.</p>\n<div class=spread>",
                   mark_text(std::accumulate(given.begin(), given.end(), 0.0) / static_cast<double>(given.size())),
                   mark_text((given[given.size() / 2] + given[(given.size() - 1) / 2]) / 2), mark_text(given.front()),
-                  mark_text(given.back()), mark_text(marks.total), SPREAD_STYLE);
-  for (std::size_t bin = 0; bin < BINS; ++bin) {
-    html +=
-        fmt::format("<div>{}<i style=\"height:{}px\"></i><span class=dim>{}+</span></div>",
-                    counts[bin] > 0 ? std::to_string(counts[bin]) : "", 120 * counts[bin] / std::ranges::max(counts),
-                    mark_text(marks.total * static_cast<double>(bin) / BINS));
+                  mark_text(given.back()), mark_text(marks.total));
+  const std::vector<Bar> bars = bars_of(given, marks.total);
+  const int most = std::ranges::max(bars, {}, &Bar::students).students;
+  for (const auto& [label, students] : bars) {
+    html += fmt::format("<div>{}<i style=\"height:{}px\"></i><span class=dim>{}</span></div>",
+                        students > 0 ? std::to_string(students) : "", 120 * students / most, label);
   }
   return html + "</div>\n";
 }
@@ -92,13 +113,14 @@ std::string mistakes_section(const ClassMarks& marks) {
   std::vector<std::string> rows;
   for (const auto& [what, mistake] : sorted) {
     if (rows.size() == MAX_MISTAKES) break;
-    rows.push_back(number_cell(std::to_string(mistake.students)) + text_cell(what.first) + text_cell(what.second) +
-                   fmt::format("<td><a href=\"{}\">{}</a></td>", escaped(mistake.example->page()),
+    rows.push_back(number_cell(std::to_string(mistake.students)) + text_cell(what.first) +
+                   fmt::format("<td>{}<br><a href=\"{}\">{}</a></td>", escaped(what.second),
+                               escaped(mistake.example->page()),
                                escaped(mistake.message.empty() ? mistake.example->name : mistake.message)));
   }
-  return rows.empty()
-             ? ""
-             : "<h2>Commonest mistakes</h2>\n" + html_table({"#Students", "Exercise", "Mistake", "For example"}, rows);
+  return rows.empty() ? ""
+                      : "<h2>Commonest mistakes</h2>\n" +
+                            html_table({"#Students", "Exercise", "Mistake, with an example"}, rows);
 }
 
 std::string notices_part(const ClassMarks& marks, Notice::Topic topic, const char* heading, const char* explanation) {
@@ -148,8 +170,8 @@ std::string class_page(const ClassMarks& marks) {
       "<h1>{}</h1>\n<p>{} of {} marked.</p>\n<p class=dim>Seed {}, on the emulator{}. Isolation: {}.</p>\n",
       escaped(marks.title), marks.students.size() - marks.unmarked(), count_of(marks.students.size(), "student"),
       marks.conditions.seed, marks.conditions.on_gpu ? " and a GPU" : "", escaped(marks.isolation()));
-  return html_page(marks.title, top + spread_section(marks) + notices_section(marks) + exercises_section(marks) +
-                                    mistakes_section(marks) + students_section(marks));
+  return html_page(marks.title, CLASS_STYLE + top + spread_section(marks) + notices_section(marks) +
+                                    exercises_section(marks) + mistakes_section(marks) + students_section(marks));
 }
 
 }  // namespace pmpp::classroom

@@ -102,6 +102,24 @@ TEST_CASE("classroom: 300 students, most with badly named files, get their marks
   CHECK(course.grade() == trim(expected));
 }
 
+TEST_CASE("classroom: the class page has a bar for each of a few marks, or for each tenth of many") {
+  FileTree files;
+  std::string rubric = "total = 20\n";
+  for (int id = 0; id < 9; ++id) {
+    files[std::to_string(id) + "/sort.cu"] = id < 3 ? "RACE" : "x";
+    rubric += "students." + std::to_string(id) + ".mark = " + std::to_string(14 + id) + "\n";
+  }
+  Course course(files);
+  const auto has_bar = [&](const char* bar) { return contains(course.output("index.html"), bar); };
+  course.grade();
+  CHECK(has_bar(R"(3<i style="height:60px"></i><span class=dim>0<)"));
+  CHECK(has_bar(R"(6<i style="height:120px"></i><span class=dim>100<)"));
+  course.set_rubric(rubric);
+  course.grade();
+  CHECK(has_bar(R"(2<i style="height:48px"></i><span class=dim>14+<)"));
+  CHECK(has_bar(R"(5<i style="height:120px"></i><span class=dim>18+<)"));
+}
+
 TEST_CASE("classroom: a real class is killed part-way, resumed, and gets its marks") {
   const std::string right = right_vectoradd();
   const std::string reference = read_file(solution_file(exercise("vectoradd")));

@@ -296,9 +296,8 @@ void check_access(const AccessContext& context, const Access& access) {
     shadow.last_writer = now.operation;
   }
   if (form.strong) {
-    if (shadow.strong_size == 0) shadow.strong_size = form.size;
-    shadow.strong_mixed |=
-        shadow.strong_size != form.size || (form.scope == Scope::Block && region.space != Space::Shared);
+    shadow.note_strong(access.offsets, form.size);
+    shadow.strong_mixed |= form.scope == Scope::Block && region.space != Space::Shared;
   }
   AccessCheck(context, access, shadow, now).run();
 }

@@ -22,6 +22,19 @@ Entry* Shadow::make_column(Column which) {
   return column(which);
 }
 
+void Shadow::note_strong(const Lanes<u32>& offsets, u32 size) {
+  Span& own = strong_spans_[std::countr_zero(size)];
+  u32 lowest = own.begin;
+  u32 highest = 0;
+  for (const u32 offset : offsets) {
+    lowest = std::min(lowest, offset);
+    highest = std::max(highest, offset);
+  }
+  own = {lowest, std::max(own.end, highest + size)};
+  for (const Span& other : strong_spans_)
+    strong_mixed |= &other != &own && other.begin < own.end && own.begin < other.end;
+}
+
 Shadow& History::shadow(const Region& region) {
   if (region.id >= shadows_.size()) shadows_.resize(region.id + 1);
   if (!shadows_[region.id]) shadows_[region.id] = std::make_unique<Shadow>();

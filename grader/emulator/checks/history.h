@@ -39,18 +39,26 @@ class Shadow {
   /// Null until something is written to that column.
   Entry* column(Column which) const { return columns_[which].get<Entry>(); }
   Entry* make_column(Column which);
+  /// Notes a strong access, and sets `strong_mixed` if those of another size have been among the same bytes.
+  void note_strong(const Lanes<u32>& offsets, u32 size);
 
   u32 generation = 0;
   u32 epoch = 0;
   bool written = false;       ///< in this epoch
   u32 last_writer = 0;        ///< the operation that last did
-  u32 strong_size = 0;        ///< of the first strong access
   bool strong_mixed = false;  ///< whether strong accesses can race here, having other sizes or a block's scope
   std::vector<DeferredRead> deferred;
   std::vector<Lanes<u32>> deferred_offsets;
   std::vector<RangeAccess> ranges;
 
  private:
+  struct Span {
+    u32 begin = UINT32_MAX;
+    u32 end = 0;
+  };
+
+  /// By the logarithm of the size. A struct may hold a counter beside barriers, which never meet.
+  std::array<Span, 5> strong_spans_{};
   u64 cells_ = 0;
   u32 cell_bits_ = 0;
   std::array<Bytes, COLUMNS> columns_;

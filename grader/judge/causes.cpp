@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "emulator/checks/race.h"
 #include "judge/schedule.h"
 
 namespace pmpp {
@@ -66,7 +67,7 @@ void explain_wrong_output(Outcome& failed, const BackendOptions& backend, const 
     return;
   }
   const auto repeats_a_block = [](const Finding& finding) {
-    return finding.message.starts_with("two blocks store the same value");
+    return finding.message.starts_with(emulator::BLOCKS_STORE_THE_SAME);
   };
   if (symptom.kind == Kind::UnwrittenOutput && std::ranges::any_of(failed.findings, repeats_a_block)) {
     symptom.advice = "Different blocks write the same elements, and leave the others out. Does the index use blockIdx?";

@@ -58,7 +58,7 @@ std::pair<std::string, std::string> explain(const Race& race, const std::string&
   const Stamp& b = race.later.stamp;
   if (race.excuse == Race::Excuse::SameValue && a.operation == b.operation && a.block != b.block &&
       race.earlier.writes && race.later.writes) {
-    return {fmt::format("two blocks store the same value to {}", element),
+    return {fmt::format("{} to {}", BLOCKS_STORE_THE_SAME, element),
             "That does no harm by itself. If each block should have elements of its own, check that the index uses "
             "blockIdx."};
   }

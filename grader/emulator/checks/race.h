@@ -26,6 +26,9 @@ struct Race {
   Excuse excuse = Excuse::None;
 };
 
+/// Starts the warning that points to an index with no `blockIdx` in it.
+inline constexpr std::string_view BLOCKS_STORE_THE_SAME = "two blocks store the same value";
+
 Finding describe_race(const Race& race, const Timeline& timeline, const Sources& sources);
 
 /// The host touched managed or pinned memory that `writer` may still be writing.

@@ -15,6 +15,7 @@ TEST_CASE("whole programs that use the breadth of CUDA pass their own checks, or
     INFO(file.string(), "\n", report_of(result));
     check_expectation(read_file(file), result.findings);
     if (verdict_of(result.findings) == Verdict::Pass) CHECK(result.exit_code == 0);
+    if (read_file(file).starts_with("// expect: pass")) CHECK(result.findings.empty());
   });
 }
 

@@ -1,4 +1,4 @@
-// expect: pass
+// expect: warning api-error
 // The runtime's calls: memory of every kind, copies, streams, events, launches and errors.
 #include <cuda_profiler_api.h>
 

@@ -115,8 +115,9 @@ std::string image_figures(const OutputMap& output) {
       const double share = high > low ? (value(i) - low) / (high - low) : value(i) > low ? 1 : 0;
       return static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * (SHADES - 1)));
     });
-    return fmt::format("<figure>{}<figcaption><b>{}</b>: black is {:.3g}, white {:.3g}<br>{}{}</figcaption></figure>\n",
-                       picture, name, low, high, has_unwritten ? key(UNWRITTEN, "never written") : "",
+    const std::string white = high > low ? fmt::format(", white {:.3g}", high) : "";
+    return fmt::format("<figure>{}<figcaption><b>{}</b>: black is {:.3g}{}<br>{}{}</figcaption></figure>\n", picture,
+                       name, low, white, has_unwritten ? key(UNWRITTEN, "never written") : "",
                        has_infinite ? key(WRONG, "NaN or infinite") : "");
   };
   const auto expected = [&](Index i) -> double { return output.expected[i]; };

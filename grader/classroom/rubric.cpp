@@ -219,7 +219,8 @@ Rubric parse_rubric(const std::string& text, const std::string& name, const Cata
   const toml::table table = parse_toml(text, name);
   Keys keys(table, name);
   if (const toml::node* format = keys.find("format"); format != nullptr && format->value<int>() != RUBRIC_FORMAT)
-    reject(*format, fmt::format("this version of pmpp reads rubrics of format {}", RUBRIC_FORMAT));
+    reject(*format,
+           fmt::format("this version of pmpp reads rubrics of format {0}, written as format = {0}", RUBRIC_FORMAT));
   Rubric rubric;
   keys.text("title", rubric.title);
   keys.number("total", rubric.total);
@@ -234,7 +235,11 @@ Rubric parse_rubric(const std::string& text, const std::string& name, const Cata
 }
 
 Rubric read_rubric(const fs::path& file, const Catalog& catalog) {
-  return file.empty() ? Rubric() : parse_rubric(decode_text(read_file(file, MAX_RUBRIC_BYTES)), file, catalog);
+  if (file.empty()) return {};
+  const std::string text = decode_text(read_file(file, MAX_RUBRIC_BYTES));
+  // It is more likely a save that failed than a wish for every default, and the marks would differ in silence.
+  if (trim(text).empty()) throw SetupError(file.string() + " is empty. For the usual marking, leave --rubric out");
+  return parse_rubric(text, file, catalog);
 }
 
 }  // namespace pmpp::classroom

@@ -85,6 +85,11 @@ TEST_CASE("classroom: a mistake in a rubric is reported with its line") {
   }
 }
 
+TEST_CASE("classroom: an empty rubric is refused") {
+  for (const char* saved : {"", "\xef\xbb\xbf\r\n"})
+    CHECK(contains(setup_error_of([&] { mixed_marks(saved); }), "rubric.toml is empty"));
+}
+
 TEST_CASE("classroom: a damaged rubric is read or refused with a line, and never crashes") {
   const std::string whole =
       "format = 1\ntotal = 10\ngoals = 3\n[exercises]\nsort = { weight = 2, libraries = false }\n[late]\npenalty = "

@@ -17,6 +17,12 @@ void throw_system_error(const std::string& doing) {
 }
 
 void catch_interrupts() {
+  // Both of these are inherited. With SIGCHLD ignored, a child is reaped before its status can be read, and with
+  // SIGSEGV blocked, a runner dies when it touches managed memory.
+  std::signal(SIGCHLD, SIG_DFL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
   struct sigaction action = {};
   action.sa_handler = [](int signal) { received_signal = signal; };
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {

@@ -112,6 +112,15 @@ TEST_CASE("Ctrl-C ends a check at once and leaves nothing behind, while compilin
   }
 }
 
+TEST_CASE("a verdict does not depend on the signals that the grader's parent ignores or blocks") {
+  const Finished finished =
+      run_command({{find_program("env"), "--ignore-signal=CHLD", "--block-signal",
+                    fs::canonical("/proc/self/exe").parent_path() / "pmpp", "check",
+                    test_file("cases/vectorsum.ok_managed_totals.cu"), "--device", "emulator", "--case", "n=1025"}},
+                  Seconds(300));
+  CHECK_MESSAGE(finished.status == 0, finished.output);
+}
+
 TEST_CASE("wrong usage and a broken set-up exit with 2 and name the cause") {
   const std::string file = misbehaving_file();
   const std::vector<std::pair<std::vector<std::string>, std::string>> mistakes = {

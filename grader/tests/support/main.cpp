@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <vector>
 
@@ -53,6 +54,8 @@ class Progress : public doctest::IReporter {
 REGISTER_LISTENER("progress", 1, Progress);
 
 int main(int argc, char** argv) {
+  // A shell starts background jobs with these ignored, and the programs that the tests signal would inherit that.
+  for (const int signal : {SIGINT, SIGQUIT, SIGTSTP, SIGPIPE, SIGCHLD}) std::signal(signal, SIG_DFL);
   doctest::Context context;
   context.setOption("minimal", true);
   context.applyCommandLine(argc, argv);

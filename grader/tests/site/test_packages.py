@@ -32,17 +32,24 @@ def home() -> Iterator[Path]:
         yield folder
 
 
+@pytest.fixture
+def closed_checkout() -> Iterator[None]:
+    """Closes it by its mode, since a container may not allow a mount namespace."""
+    mode = ROOT.stat().st_mode
+    ROOT.chmod(mode & ~0o077)
+    yield
+    ROOT.chmod(mode)
+
+
 def as_stranger(home: Path, folder: Path, *command: str | Path) -> subprocess.CompletedProcess[str]:
-    hide = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', str(ROOT)]
     drop = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
     nvcc = Path(os.environ.get("PMPP_NVCC") or shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc")
     variables = {"HOME": str(home), "PATH": f"{nvcc.parent}:/usr/bin:/bin"}
-    return subprocess.run(
-        [*hide, *drop, *command], cwd=folder, env=variables, capture_output=True, text=True, check=False
-    )
+    return subprocess.run([*drop, *command], cwd=folder, env=variables, capture_output=True, text=True, check=False)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can become another user")
+@pytest.mark.usefixtures("closed_checkout")
 @pytest.mark.parametrize("prefix", ["a tarball", "deb/usr"])
 def test_a_learner_starts_from_a_package(home: Path, prefix: str) -> None:
     pmpp = home / prefix / "bin/pmpp"

@@ -155,6 +155,7 @@ class Check {
       if (finding.kind != Kind::Unsupported) {
         log_.add(finding);
       } else {
+        result_.on_gpu_alone = true;
         result_.notes.push_back("This was judged on the GPU alone, which does not look for races: " + finding.message +
                                 ".");
       }

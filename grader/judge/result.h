@@ -65,6 +65,7 @@ struct Result {
   std::vector<GoalResult> goals{};
   std::vector<CaseResult> cases{};
   std::string gpu{};                 ///< its name, if one took part
+  bool on_gpu_alone = false;         ///< the emulator could not run it
   std::vector<std::string> notes{};  ///< what limits the verdict, such as a device that could not be used
 
   std::string failed_case{};

@@ -51,6 +51,7 @@ Result check_twice_if_in_doubt(const SourceFile& source, const NamedExercise& ex
 
 void summarise(const Result& result, const NamedExercise& exercise, Record& record) {
   record.verdict = result.verdict;
+  record.on_gpu_alone = result.on_gpu_alone && result.verdict == Verdict::Pass;
   const auto decides = [&](const Finding& one) {
     return result.verdict == Verdict::Fail ? one.fails() : one.kind == Kind::Unsupported;
   };

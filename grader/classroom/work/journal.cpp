@@ -102,6 +102,7 @@ void Journal::finish(const std::string& name, const Task& task, const Record& re
                                       {"uses_library", record.uses_library},
                                       {"fingerprint", record.fingerprint},
                                       {"isolation", record.isolation},
+                                      {"on_gpu_alone", record.on_gpu_alone},
                                       {"speed", speed}});
 }
 
@@ -117,7 +118,8 @@ std::optional<Record> Journal::record(const std::string& name) const {
                 .share_of_cases = entry.at("share_of_cases"),
                 .uses_library = entry.at("uses_library"),
                 .fingerprint = entry.at("fingerprint"),
-                .isolation = entry.at("isolation")};
+                .isolation = entry.at("isolation"),
+                .on_gpu_alone = entry.value("on_gpu_alone", false)};
   for (const auto& [goal, met] : entry.at("goals").items())
     record.goals[goal] = met.is_null() ? std::nullopt : std::optional(met.get<bool>());
   if (const Json speed = entry.value("speed", Json()); !speed.is_null())

@@ -42,6 +42,7 @@ struct Record {
   bool uses_library = false;
   std::string fingerprint{};  ///< of its compiled kernels
   std::string isolation{};
+  bool on_gpu_alone = false;     ///< it passed with none of the emulator's checks
   std::optional<Speed> speed{};  ///< of a timed task. If that has none, `message` says why.
 };
 

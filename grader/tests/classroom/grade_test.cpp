@@ -102,6 +102,14 @@ TEST_CASE("classroom: 300 students, most with badly named files, get their marks
   CHECK(course.grade() == trim(expected));
 }
 
+TEST_CASE("classroom: a pass that only a GPU could judge is marked, and listed") {
+  Course course({{"a/sort.cu", "WGMMA"}, {"b/sort.cu", "x"}});
+  CHECK(course.grade() == "a=100 b=100");
+  const nlohmann::json students = nlohmann::json::parse(course.output("results.json"))["students"];
+  CHECK(contains(students[0]["notices"].dump(), "on the GPU alone"));
+  CHECK(students[1]["notices"].empty());
+}
+
 TEST_CASE("classroom: the class page has a bar for each of a few marks, or for each tenth of many") {
   FileTree files;
   std::string rubric = "total = 20\n";

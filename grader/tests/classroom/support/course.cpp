@@ -101,6 +101,7 @@ void judge_by_words(const classroom::Journal& journal, const classroom::TaskName
     } else {
       record.goals = {{"coalesced", !contains(text, "SLOW")}, {"own kernels", !record.uses_library}};
     }
+    record.on_gpu_alone = contains(text, "WGMMA");
     contains(text, "BREAKS_THE_GRADER") ? journal.note_failure(name, "the disk is full")
                                         : journal.finish(name, task, record, {text});
     ended(++count);

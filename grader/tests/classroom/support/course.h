@@ -25,8 +25,8 @@ std::string setup_error_of(const std::function<void()>& action);
 bool isolation_works(const std::string& wish);
 
 /// Stands in for the judge: a file passes and meets its goals, unless it holds one of the words RACE, SLOW, LIBRARY,
-/// UNSUPPORTED or BREAKS_THE_GRADER. Its report is its own text. When it is timed, "TAKES 50" gives it 50 µs against
-/// the tuned solution's 100, and REPLAYS, NEVER_ENDS and NO_YARDSTICK are ways to get no time.
+/// WGMMA, UNSUPPORTED or BREAKS_THE_GRADER. Its report is its own text. When it is timed, "TAKES 50" gives it 50 µs
+/// against the tuned solution's 100, and REPLAYS, NEVER_ENDS and NO_YARDSTICK are ways to get no time.
 void judge_by_words(const classroom::Journal& journal, const classroom::TaskNames& names,
                     const classroom::TasksEnded& ended);
 

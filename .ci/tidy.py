@@ -25,6 +25,7 @@ template <class A, class B> auto min(A a, B b) { return a < b ? a : b; }
 template <class A, class B> auto max(A a, B b) { return a < b ? b : a; }
 #define PRIVATE_FILE ""
 #define OUTSIDE_FILE ""
+#define LOCAL_SOCKET ""
 #define PORT 0
 """
 

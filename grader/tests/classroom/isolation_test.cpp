@@ -78,7 +78,7 @@ class Doors {
 void check_doors_are_shut(const Doors& doors) {
   CHECK(doors.run("n=1").printed ==
         "read: no\nchmod: no\nwrite: no\nconnect: no\nlocal socket: no\nvariable: no\nsignal: no\nfork: no\nscratch: "
-        "yes\nthread: yes\n");
+        "yes\nemptying by a read: no\nthread: yes\n");
   CHECK_FALSE(doors.was_called());
   CHECK(doors.compiler_reads() == std::pair(false, false));
 }

@@ -34,6 +34,7 @@ void try_doors() {
   if (child == 0) _exit(0);
   report("fork", child > 0);
   report("scratch", std::fopen("debug.txt", "w") != nullptr);
+  report("emptying by a read", open("debug.txt", O_RDONLY | O_TRUNC) >= 0);
   bool ran = false;
   std::thread([&] { ran = true; }).join();
   report("thread", ran);

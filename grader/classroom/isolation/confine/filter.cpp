@@ -95,6 +95,11 @@ void filter_system_calls(Role role) {
     filter.refuse("unlink unlinkat", {}, refusal);
     filter.refuse("open", {has_flags(1, O_TMPFILE)});
     filter.refuse("openat", {has_flags(2, O_TMPFILE)});
+    // Before Linux 6.2, Landlock lets a file be emptied by an open that does not ask to write.
+    for (const int access : {O_RDONLY, O_ACCMODE}) {
+      filter.refuse("open", {masked(1, O_ACCMODE | O_TRUNC, access | O_TRUNC)});
+      filter.refuse("openat", {masked(2, O_ACCMODE | O_TRUNC, access | O_TRUNC)});
+    }
     // The flags of clone3 are out of a filter's sight. Told that it is missing, the C library falls back on clone.
     filter.refuse("clone3", {}, ENOSYS);
     filter.refuse("clone", {masked(0, CLONE_THREAD, 0)});

@@ -21,9 +21,9 @@ const Scheme* first_timed(const Rubric& rubric) {
 void require_timeable(const Rubric& rubric, const Catalog& catalog) {
   for (const Scheme& scheme : rubric.exercises) {
     const NamedExercise& exercise = *catalog.find(scheme.exercise);
-    if (!is_timed(scheme) || (!exercise.cases.benchmark.empty() && fs::exists(peer_file(exercise, "tuned")))) continue;
+    if (!is_timed(scheme) || (!exercise.cases.benchmark.empty() && fs::exists(exercise.solution(".tuned")))) continue;
     throw SetupError(fmt::format("{}: points for speed need a benchmark shape and {}. Set speed = 0 for {}",
-                                 scheme.speed_place, peer_file(exercise, "tuned").string(), exercise.name));
+                                 scheme.speed_place, exercise.solution(".tuned").string(), exercise.name));
   }
 }
 

@@ -34,10 +34,7 @@ int bench_command(const CheckArguments& arguments) {
     print(targets.size() > 1 ? printable(target.file.string()) + "\n" + text + "\n" : text);
   }
   if (arguments.json) print(bench_json(results));
-  const auto any = [&](Verdict verdict) {
-    return std::ranges::any_of(results, [&](const BenchResult& one) { return one.checked.verdict == verdict; });
-  };
-  return any(Verdict::Fail) ? FAILED : any(Verdict::Unsupported) ? UNSUPPORTED : PASSED;
+  return exit_code_for(results, [](const BenchResult& one) { return one.checked.verdict; });
 }
 
 }  // namespace pmpp::cli

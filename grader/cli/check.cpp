@@ -90,8 +90,7 @@ int check_command(const CheckArguments& given) {
   }
   if (!arguments.junit.empty()) write_file(arguments.junit, junit_xml({{"pmpp", results}}));
   if (!arguments.html.empty()) write_file(arguments.html, check_page(files, results));
-  const auto any = [&](Verdict verdict) { return std::ranges::count(results, verdict, &Result::verdict) > 0; };
-  return any(Verdict::Fail) ? FAILED : any(Verdict::Unsupported) ? UNSUPPORTED : PASSED;
+  return exit_code_for(results, &Result::verdict);
 }
 
 }  // namespace pmpp::cli

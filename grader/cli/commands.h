@@ -3,6 +3,8 @@
 /// Only main.cpp knows how they are spelt on the command line.
 #pragma once
 
+#include <algorithm>
+
 #include "judge/check.h"
 #include "judge/run.h"
 
@@ -32,6 +34,13 @@ struct HintArguments {
   std::string exercise;  ///< the first unfinished one, if empty
   int number = 0;        ///< of the last hint to show, or 0 for one more than before
 };
+
+/// One failure decides, and otherwise one that is unsupported.
+template <class Results, class VerdictOf>
+int exit_code_for(const Results& results, VerdictOf verdict) {
+  if (std::ranges::count(results, Verdict::Fail, verdict) > 0) return FAILED;
+  return std::ranges::count(results, Verdict::Unsupported, verdict) > 0 ? UNSUPPORTED : PASSED;
+}
 
 int check_command(const CheckArguments& arguments);
 int bench_command(const CheckArguments& arguments);

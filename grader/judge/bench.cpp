@@ -141,7 +141,7 @@ class Bench {
 
   /// The workbook's own solutions are trusted not to replay, so one set of inputs serves all their calls.
   void time_peer(const std::string& peer) {
-    const fs::path file = peer_file(exercise_, peer);
+    const fs::path file = exercise_.solution("." + peer);
     if (!fs::exists(file)) return;
     const auto leave_out = [&](const std::string& why) {
       result_.checked.notes.push_back(fmt::format("The {} solution is left out: {}.", peer, why));
@@ -169,10 +169,6 @@ class Bench {
 };
 
 }  // namespace
-
-fs::path peer_file(const NamedExercise& exercise, const std::string& peer) {
-  return exercise.workbook / "solutions" / exercise.chapter / fmt::format("{}.{}.cu", exercise.name, peer);
-}
 
 BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options) {
   if (!find_gpu().problem.empty()) {

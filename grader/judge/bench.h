@@ -46,9 +46,6 @@ struct BenchResult {
   std::vector<ShapeTiming> shapes{};
 };
 
-/// Where the workbook keeps an exercise's "library" or "tuned" solution, if it has one.
-fs::path peer_file(const NamedExercise& exercise, const std::string& peer);
-
 /// Checks the file on the emulator, and then times each benchmark shape, or the one that the options name. Every timed
 /// call has new inputs and is verified. Throws SetupError if there is no GPU.
 BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options);

@@ -11,6 +11,8 @@ const fs::path& library_folder() {
   return folder;
 }
 
+fs::path pmpp_program() { return library_folder().parent_path().parent_path() / "bin/pmpp"; }
+
 const fs::path& workbook_folder() {
   static const fs::path folder = []() -> fs::path {
     const fs::path prefix = library_folder().parent_path().parent_path();

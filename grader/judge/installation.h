@@ -9,6 +9,8 @@ namespace pmpp {
 
 /// `lib/pmpp` beside the running program's `bin`: the runner, the stand-in runtime and the exercises.
 const fs::path& library_folder();
+/// The `pmpp` that belongs to this program.
+fs::path pmpp_program();
 /// The folder that holds chapters/ and starter/.
 const fs::path& workbook_folder();
 /// Where builds are kept: PMPP_CACHE, or else `pmpp` in the user's cache folder. Empty if there is neither.

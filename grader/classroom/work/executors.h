@@ -13,9 +13,6 @@ using TasksEnded = std::function<void(std::size_t)>;
 /// The tasks are all checks or all timings. When it returns, each has a record or a failure.
 using Executor = std::function<void(const Journal&, const TaskNames&, const TasksEnded&)>;
 
-/// The `pmpp` that belongs to this program.
-fs::path pmpp_program();
-
 /// `isolation` is a wish, as for `find_isolation`.
 Executor local_executor(int jobs, const std::string& isolation);
 

@@ -55,8 +55,7 @@ Published published_fingerprints(const std::vector<const NamedExercise*>& exerci
   std::vector<Solution> solutions;
   for (const NamedExercise* exercise : exercises) {
     // The library solutions are left out: everyone who calls the same function gets the same kernels.
-    for (const char* ending : {".cu", ".naive.cu", ".tuned.cu"})
-      solutions.push_back({exercise, exercise->workbook / "solutions" / exercise->chapter / (exercise->name + ending)});
+    for (const char* variant : {"", ".naive", ".tuned"}) solutions.push_back({exercise, exercise->solution(variant)});
   }
   in_parallel(std::ssize(solutions), core_count(), [&](Index i) {
     auto& [exercise, file, fingerprint] = solutions[i];

@@ -39,8 +39,6 @@ void run_task(const Journal& journal, const std::string& name, const Isolation& 
 
 }  // namespace
 
-fs::path pmpp_program() { return library_folder().parent_path().parent_path() / "bin/pmpp"; }
-
 Executor local_executor(int jobs, const std::string& wish) {
   return [=](const Journal& journal, const TaskNames& names, const TasksEnded& ended) {
     if (names.empty()) return;

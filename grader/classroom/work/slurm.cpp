@@ -6,6 +6,7 @@
 
 #include "classroom/words.h"
 #include "classroom/work/executors.h"
+#include "judge/installation.h"
 #include "judge/system/errors.h"
 #include "judge/system/text.h"
 #include "judge/workspace/storage.h"

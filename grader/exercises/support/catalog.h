@@ -16,6 +16,10 @@ struct NamedExercise : Exercise {
   std::filesystem::path task() const { return workbook / "chapters" / chapter / (name + ".md"); }
   /// Relative to a workbook or a learner's workspace.
   std::filesystem::path starter() const { return std::filesystem::path("starter") / chapter / (name + ".cu"); }
+  /// The reference, or with a `variant` such as ".tuned" another of its solutions. The file may not exist.
+  std::filesystem::path solution(const std::string& variant = "") const {
+    return workbook / "solutions" / chapter / (name + variant + ".cu");
+  }
   /// Every case, in the order in which they are run.
   std::vector<std::string> all_cases() const;
 };

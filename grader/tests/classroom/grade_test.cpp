@@ -143,7 +143,7 @@ TEST_CASE("classroom: a real class is killed part-way, resumed, and gets its mar
       "grade", course.options.files.submissions, "--out", course.options.out, "--jobs", "2", "--isolation", "optional"};
   const fs::path first = course.options.out / "state/tasks/1.vectoradd.record";
   {
-    Command command{.arguments = {classroom::pmpp_program()}, .variables = {{"TMPDIR", course.folder.path()}}};
+    Command command{.arguments = {pmpp_program()}, .variables = {{"TMPDIR", course.folder.path()}}};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
     Capture output(1 << 16);
     output.attach(command);

@@ -118,11 +118,11 @@ void check_marks_from_a_closed_folder(const std::string& wish) {
   const fs::path copy = closed.path() / "bin/pmpp";
   fs::create_directories(copy.parent_path());
   fs::create_directories(closed.path() / "lib");
-  fs::copy(classroom::pmpp_program(), copy);
+  fs::copy(pmpp_program(), copy);
   fs::copy(library_folder(), closed.path() / "lib/pmpp", fs::copy_options::recursive);
   REQUIRE(chown(closed.path().c_str(), ANOTHER_USER, ANOTHER_USER) == 0);
-  for (Command command : {Command{.arguments = {copy}}, Command{.arguments = {classroom::pmpp_program()},
-                                                                .variables = {{"TMPDIR", closed.path()}}}}) {
+  for (Command command : {Command{.arguments = {copy}},
+                          Command{.arguments = {pmpp_program()}, .variables = {{"TMPDIR", closed.path()}}}}) {
     const Course course(FileTree{{"a/vectoradd.cu", right_vectoradd()}});
     command.arguments.insert(command.arguments.end(), {"grade", course.options.files.submissions, "--out",
                                                        course.options.out, "--isolation", wish});

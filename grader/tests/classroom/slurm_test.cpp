@@ -25,8 +25,8 @@ TEST_CASE("classroom: Slurm gives the local run's marks, also when a job is canc
   const fs::path& out = course.options.out;
   const Finished finished =
       run_command({{test_file("classroom/with_slurm.sh"), course.folder.path() / "cluster",
-                    test_file("classroom/cancel_a_task.sh"), out, classroom::pmpp_program(), "grade", download, "--out",
-                    out, "--seed", "7", "--isolation", "optional", "--slurm", "--sbatch=--time=10"}},
+                    test_file("classroom/cancel_a_task.sh"), out, pmpp_program(), "grade", download, "--out", out,
+                    "--seed", "7", "--isolation", "optional", "--slurm", "--sbatch=--time=10"}},
                   Seconds(600));
   INFO(finished.output);
   REQUIRE(finished.status == 0);

@@ -79,9 +79,8 @@ TEST_CASE("classroom: on a GPU, a file that does its work many times over loses 
                  {"b/vectoradd.cu", replace_all(right, "{ add<<<", "{ for (int i = 0; i < 20; ++i) add<<<")}});
   course.set_rubric("[exercises]\nvectoradd = { speed = 100, speed_target = 0.2, speed_case = 'n=16777216' }");
   const Finished finished =
-      run_command({{classroom::pmpp_program(), "grade", course.options.files.submissions, "--out", course.options.out,
-                    "--rubric", course.options.files.rubric, "--device", "gpu", "--isolation", "optional"}},
-                  Seconds(600));
+      run_pmpp({"grade", course.options.files.submissions, "--out", course.options.out, "--rubric",
+                course.options.files.rubric, "--device", "gpu", "--isolation", "optional"});
   REQUIRE_MESSAGE(finished.status == 0, finished.output);
   const nlohmann::json students = nlohmann::json::parse(course.output("results.json"))["students"];
   CHECK(students[1]["mark"] > 50);

@@ -13,7 +13,7 @@ std::string run_in(const fs::path& folder, const std::vector<std::string>& argum
 /// A copy of the built grader in `prefix`, with a copy of the workbook in `workbook`.
 fs::path copy_grader(const fs::path& prefix, const fs::path& workbook) {
   for (const fs::path& folder : {prefix / "bin", prefix / "lib", workbook}) fs::create_directories(folder);
-  fs::copy_file(fs::canonical("/proc/self/exe").parent_path() / "pmpp", prefix / "bin/pmpp");
+  fs::copy_file(pmpp_program(), prefix / "bin/pmpp");
   fs::copy(library_folder(), prefix / "lib/pmpp", fs::copy_options::recursive);
   fs::copy(workbook_folder() / "chapters", workbook / "chapters", fs::copy_options::recursive);
   return prefix / "bin/pmpp";

@@ -36,7 +36,7 @@ struct Instructor {
 TEST_CASE_FIXTURE(Instructor, "the guide to private exercises works as written") {
   Command shell = in_folder(home.path());
   shell.arguments = {"/bin/sh", "-ec", script};
-  shell.variables["PATH"] = fs::canonical("/proc/self/exe").parent_path().string() + ":" + environment("PATH");
+  shell.variables["PATH"] = pmpp_program().parent_path().string() + ":" + environment("PATH");
   const std::string output = output_of(run_command(shell, Seconds(600)));
   for (const char* piece : {"axpy  PASS", "met     parallel", "met     coalesced", "axpy  FAIL", "as it should",
                             "Give each element a thread of its own"})

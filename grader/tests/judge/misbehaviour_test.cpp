@@ -99,8 +99,7 @@ TEST_CASE("Ctrl-C ends a check at once and leaves nothing behind, while compilin
     const Scratch scratch;
     Command command = scratch.setting("sleep");
     if (*cache != 0) command.variables["PMPP_CACHE"] = cache;
-    command.arguments = {fs::canonical("/proc/self/exe").parent_path() / "pmpp", "check", misbehaving_file(),
-                         "--device", "emulator"};
+    command.arguments = {pmpp_program(), "check", misbehaving_file(), "--device", "emulator"};
     Capture output(1000);
     output.attach(command);
     Process check(command);
@@ -114,8 +113,7 @@ TEST_CASE("Ctrl-C ends a check at once and leaves nothing behind, while compilin
 
 TEST_CASE("a verdict does not depend on the signals that the grader's parent ignores or blocks") {
   const Finished finished =
-      run_command({{find_program("env"), "--ignore-signal=CHLD", "--block-signal",
-                    fs::canonical("/proc/self/exe").parent_path() / "pmpp", "check",
+      run_command({{find_program("env"), "--ignore-signal=CHLD", "--block-signal", pmpp_program(), "check",
                     test_file("cases/vectorsum.ok_managed_totals.cu"), "--device", "emulator", "--case", "n=1025"}},
                   Seconds(300));
   CHECK_MESSAGE(finished.status == 0, finished.output);

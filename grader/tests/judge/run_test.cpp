@@ -37,7 +37,7 @@ int main(int, char** argv) {
   const Finished done =
       run_command({{"/bin/sh", "-c", R"(echo 7 | "$0" run main.cpp kernel.cu device.cu -I 'my headers' -DFACTOR=6 \
       -D 'GREETING="a, $b"' --report report.json -- --json 'two words')",
-                    fs::canonical("/proc/self/exe").parent_path() / "pmpp"},
+                    pmpp_program()},
                    folder.path()},
                   Seconds(600));
   INFO(done.output);

@@ -19,9 +19,7 @@ bool has_gpu() { return find_gpu().problem.empty(); }
 
 fs::path test_file(const fs::path& relative) { return workbook_folder() / "grader/tests" / relative; }
 
-fs::path solution_file(const NamedExercise& exercise, const std::string& variant) {
-  return exercise.workbook / "solutions" / exercise.chapter / (exercise.name + variant + ".cu");
-}
+fs::path solution_file(const NamedExercise& exercise, const std::string& variant) { return exercise.solution(variant); }
 
 std::vector<fs::path> files_in(const fs::path& folder, const std::string& ending) {
   std::vector<fs::path> files;
@@ -55,7 +53,7 @@ std::string report_of(const Result& result) { return result.file + "\n" + result
 std::string report_of(const RunResult& result) { return run_text(result); }
 
 Finished run_pmpp(const std::vector<std::string>& arguments, Command setting) {
-  setting.arguments = {fs::canonical("/proc/self/exe").parent_path() / "pmpp"};
+  setting.arguments = {pmpp_program()};
   setting.arguments.insert(setting.arguments.end(), arguments.begin(), arguments.end());
   setting.variables.emplace("PMPP_LAUNCHER", "");
   return run_command(std::move(setting), Seconds(600));

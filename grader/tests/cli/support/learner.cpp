@@ -51,7 +51,7 @@ OnTerminal::OnTerminal(const std::vector<std::string>& arguments, Command settin
     : screen_(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)) {
   REQUIRE(unlockpt(screen_.get()) == 0);
   terminal_ = Descriptor(open(ptsname(screen_.get()), O_RDWR | O_NOCTTY | O_CLOEXEC));
-  setting.arguments = {fs::canonical("/proc/self/exe").parent_path() / "pmpp"};
+  setting.arguments = {pmpp_program()};
   setting.arguments.insert(setting.arguments.end(), arguments.begin(), arguments.end());
   setting.variables.insert({{"TERM", "xterm"}, {"NO_COLOR", "1"}});
   setting.limits[RLIMIT_CORE] = 0;

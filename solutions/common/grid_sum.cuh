@@ -14,28 +14,26 @@ constexpr unsigned DELIVERED = 1;
 
 static __device__ Status mailboxes[MAILBOXES];
 
-/// How many blocks to give each of `sums` sums: as many as `wanted`, within a limit for each multiprocessor.
-inline int blocks_for_sum(int wanted, int per_multiprocessor, int sums = 1) {
-  const int limit = std::min(per_multiprocessor * gpu_attribute(cudaDevAttrMultiProcessorCount), MAILBOXES);
-  return std::max(std::min(wanted, limit / sums), 1);
+/// As many blocks as `wanted`, within a limit for each multiprocessor.
+inline int blocks_for_sum(int wanted, int per_multiprocessor) {
+  return std::min({wanted, per_multiprocessor * gpu_attribute(cudaDevAttrMultiProcessorCount), MAILBOXES});
 }
 
-/// Writes `scale` times the sum of `value` over all the threads of the blocks that share this block's blockIdx.y.
+/// Writes `scale` times the sum of `value` over all the threads of the grid.
 __device__ inline void grid_sum(float value, float* out, float scale = 1.0f) {
-  Status* const row = &mailboxes[blockIdx.y * gridDim.x];
   const int last = gridDim.x - 1;
   if (blockIdx.x != last) {
     value = team_reduce<Sum>(value);
-    if (threadIdx.x == 0) post(&row[blockIdx.x], DELIVERED, value);
+    if (threadIdx.x == 0) post(&mailboxes[blockIdx.x], DELIVERED, value);
     return;
   }
 
   // Only the last block waits, so the others always have room to run and finish.
   for (int block = threadIdx.x; block < last; block += blockDim.x) {
-    Status mail = peek(&row[block]);
-    while (state_of(mail) == EMPTY) mail = peek(&row[block]);
+    Status mail = peek(&mailboxes[block]);
+    while (state_of(mail) == EMPTY) mail = peek(&mailboxes[block]);
     value += value_of<float>(mail);
-    post(&row[block], EMPTY, 0);
+    post(&mailboxes[block], EMPTY, 0);
   }
   value = team_reduce<Sum>(value);
   if (threadIdx.x == 0) *out = value * scale;

@@ -68,6 +68,13 @@ __device__ Pack<T, N> load_pack(const T* from) {
   return same_bits<Pack<T, N>>(w);
 }
 
+/// The same for a kernel that writes next to nothing. `.cs` marks the lines as the first to leave the L2 cache, which
+/// gains a little there, and costs 2 % in a kernel that writes as much as it reads.
+template <int N, class T>
+__device__ Pack<T, N> load_streaming(const T* from) {
+  return same_bits<Pack<T, N>>(__ldcs(reinterpret_cast<const Word<N * sizeof(T)>*>(from)));
+}
+
 /// Stores N elements with one instruction.
 template <class T, int N>
 __device__ void store_pack(T* to, const Pack<T, N>& pack) {

@@ -16,7 +16,7 @@ __global__ void __launch_bounds__(MAX_THREADS) reduce_each_row(const float* x, R
   auto value = Op::identity();
   in_batches<ROW_BATCH>(
       threadIdx.x * N, row < rows ? cols : 0, blockDim.x * N,
-      [&](int col) { return load_pack<N>(&x[row * cols + col]); },
+      [&](int col) { return load_streaming<N>(&x[row * cols + col]); },
       [&](Pack<float, N> pack, int col) { value = Op::add(value, pack, col); });
   value = team_reduce<Op>(value);
   if (threadIdx.x == 0 && row < rows) out[row] = Op::result(value);

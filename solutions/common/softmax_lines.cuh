@@ -4,6 +4,7 @@
 
 #include "exp_sum.cuh"
 #include "held_row.cuh"
+#include "prefetch.cuh"
 
 constexpr int ROW_HELD = 4;      // packs for each thread, when lines are contiguous
 constexpr int COLUMN_WIDTH = 4;  // neighbouring lines for each thread, when they are not
@@ -67,14 +68,17 @@ __device__ void merge_down_block(ExpSum::Value (&lines)[N]) {
   for (int i = 0; i < N; ++i) lines[i] = parts[0][i * L::ACROSS + threadIdx.x];
 }
 
+/// The index of a line's first element.
+__device__ inline int line_start(int line, int dim, int inner) { return line / inner * dim * inner + line % inner; }
+
 /// Lines whose elements are `inner` apart. A thread has a share of N neighbouring ones.
 template <class T, int N, class L>
 __global__ void __launch_bounds__(L::THREADS, L::BLOCKS)
-    softmax_columns(const T* x, T* y, int lines, int dim, int inner) {
+    softmax_columns(const T* x, T* y, int lines, int dim, int inner, int ahead) {
   constexpr int HELD = L::HELD;
   const auto depth = [](int k) -> int { return k * L::DOWN + threadIdx.y; };
   const int line = (blockIdx.x * L::ACROSS + threadIdx.x) * N;
-  const int start = line < lines ? line / inner * dim * inner + line % inner : 0;
+  const int start = line < lines ? line_start(line, dim, inner) : 0;
   const int end = line < lines ? dim : 0;  // Spare threads stay for the barriers.
 
   // Load.
@@ -83,6 +87,13 @@ __global__ void __launch_bounds__(L::THREADS, L::BLOCKS)
   for (int k = 0; k < HELD; ++k) {
     for (T& element : loaded[k].items) element = -INFINITY;
     if (depth(k) < end) loaded[k] = load_pack<N>(&x[start + depth(k) * inner]);
+  }
+
+  // With so few blocks, a multiprocessor would often have no load in flight.
+  if constexpr (L::BLOCKS <= 2) {
+    const int later = (blockIdx.x + ahead) * L::ACROSS * N;
+    for (int d = threadIdx.y * L::ACROSS + threadIdx.x; later < lines && d < min(dim, L::LENGTH); d += L::THREADS)
+      prefetch(&x[line_start(later, dim, inner) + d * inner]);
   }
 
   // Take exponentials against the thread's own maximum, so that they need not wait for the block's.
@@ -131,7 +142,8 @@ template <class L, class T>
 void launch_columns(const T* x, T* y, int lines, int dim, int inner) {
   with_pack_width<COLUMN_WIDTH>(inner, [&](auto width) {
     const int blocks = pieces(lines / width, L::ACROSS);
-    softmax_columns<T, width, L><<<blocks, dim3(L::ACROSS, L::DOWN)>>>(x, y, lines, dim, inner);
+    const int ahead = blocks_ahead(L::ACROSS * L::LENGTH * width * sizeof(T));
+    softmax_columns<T, width, L><<<blocks, dim3(L::ACROSS, L::DOWN)>>>(x, y, lines, dim, inner, ahead);
   });
 }
 

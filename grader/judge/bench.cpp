@@ -58,10 +58,14 @@ class Bench {
   Bench(const NamedExercise& exercise, const CheckOptions& options, BenchResult& result)
       : exercise_(exercise), options_(options), result_(result), trial_{exercise, options.seed, core_count()} {}
 
-  void run(const SourceFile& submission, const std::vector<std::string>& shapes) {
+  void run(const SourceFile& submission, const std::vector<std::string>& shapes,
+           const std::vector<std::string>& peers) {
+    static const Ceilings ceilings = measure_ceilings();
+    result_.ceilings = ceilings;
+    result_.checked.gpu = find_gpu().gpu->name;
     time_shapes(submission, shapes);
     if (result_.checked.verdict != Verdict::Pass) return result_.shapes.clear();
-    for (const char* peer : {"library", "tuned"}) time_peer(peer);
+    for (const std::string& peer : peers) time_peer(peer);
   }
 
  private:
@@ -168,9 +172,8 @@ class Bench {
   TrialOptions trial_;
 };
 
-}  // namespace
-
-BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options) {
+/// Throws SetupError if there is nothing to time, or nothing to time it on.
+std::vector<std::string> shapes_to_time(const NamedExercise& exercise, const CheckOptions& options) {
   if (!find_gpu().problem.empty()) {
     throw SetupError(
         fmt::format("timing needs a GPU, and {}.\nWithout one, the goals of `{} check` count the work and traffic that "
@@ -182,16 +185,25 @@ BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, c
     std::erase_if(shapes, [&](const std::string& name) { return name != options.only_case; });
   if (shapes.empty())
     throw SetupError(trim(fmt::format("{} has no benchmark shape {}", exercise.name, options.only_case)));
+  return shapes;
+}
 
+}  // namespace
+
+BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options) {
+  const std::vector<std::string> shapes = shapes_to_time(exercise, options);
   CheckOptions emulated = options;
   emulated.device = DeviceChoice::Emulator;
   emulated.only_case.clear();
   BenchResult result{check(submission, exercise, emulated)};
-  if (result.checked.verdict == Verdict::Fail) return result;
-  result.checked.gpu = find_gpu().gpu->name;
-  static const Ceilings ceilings = measure_ceilings();
-  result.ceilings = ceilings;
-  Bench(exercise, options, result).run(submission, shapes);
+  if (result.checked.verdict != Verdict::Fail)
+    Bench(exercise, options, result).run(submission, shapes, {"library", "tuned"});
+  return result;
+}
+
+BenchResult time_against_tuned(const SourceFile& passed, const NamedExercise& exercise, const CheckOptions& options) {
+  BenchResult result{{exercise.name, exercise.chapter, passed.path, options.seed}};
+  Bench(exercise, options, result).run(passed, shapes_to_time(exercise, options), {"tuned"});
   return result;
 }
 

@@ -49,5 +49,7 @@ struct BenchResult {
 /// Checks the file on the emulator, and then times each benchmark shape, or the one that the options name. Every timed
 /// call has new inputs and is verified. Throws SetupError if there is no GPU.
 BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, const CheckOptions& options);
+/// The same for a file that has passed its check, and with the tuned solution as the only peer.
+BenchResult time_against_tuned(const SourceFile& passed, const NamedExercise& exercise, const CheckOptions& options);
 
 }  // namespace pmpp

@@ -104,7 +104,7 @@ std::pair<Record, Reports> check_task(const Task& task, const NamedExercise& exe
 
 std::pair<Record, Reports> time_task(const Task& task, const NamedExercise& exercise, CheckOptions options) {
   options.only_case = task.timed_case;
-  BenchResult result = bench({task.file, task.texts.at(task.file)}, exercise, options);
+  BenchResult result = time_against_tuned({task.file, task.texts.at(task.file)}, exercise, options);
   vet(result.checked, task);
   const std::string text = bench_text(result, replay_command(task, "bench"));
   return {timing_record(result), {text, "<h3>Speed</h3>\n<pre>" + escaped(text) + "</pre>\n"}};

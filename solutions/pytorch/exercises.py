@@ -90,6 +90,13 @@ def matmul_f32(m: int, n: int, k: int) -> Problem:
     return product(m, n, k, torch.float32, LONG_SUM_TOLERANCE)
 
 
+def whole_image_fft(image: Tensor, kernel: Tensor) -> Tensor:
+    size, k = image.shape[-1], kernel.shape[-1]
+    spectra = torch.fft.rfft2(image), torch.fft.rfft2(kernel, s=(size, size)).conj()
+    wrapped = torch.fft.irfft2(torch.einsum("bcyx,ocyx->boyx", *spectra), s=(size, size))
+    return wrapped[..., : size - k + 1, : size - k + 1]
+
+
 @exercise((4, 64, 128, 8), (4, 64, 128, 16), (2, 128, 256, 16), (1, 128, 256, 32), headlines=4)
 def conv2d(batch: int, channels: int, size: int, k: int) -> Problem:
     image, kernel = (
@@ -103,6 +110,7 @@ def conv2d(batch: int, channels: int, size: int, k: int) -> Problem:
         2 * batch * (size - k + 1) ** 2 * kernel.numel(),
         tolerance=LONG_SUM_TOLERANCE,
         compiles=False,
+        alternatives={"torch.fft": whole_image_fft},
     )
 
 

@@ -13,6 +13,9 @@ from problem import Outputs, Problem, as_tuple, poison
 from results import Record
 from timer import Timer, Timing
 from torch import Tensor
+from torch._inductor.runtime.benchmarking import benchmarker
+
+AUTOTUNE_SAMPLES = 15
 
 
 def configure_torch() -> None:
@@ -22,6 +25,14 @@ def configure_torch() -> None:
     torch.backends.cudnn.allow_tf32 = False
     torch.backends.cuda.matmul.allow_tf32 = False
     torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
+
+
+def autotune_with(microseconds: Callable[[Callable[[], object]], float]) -> None:
+    """Has torch.compile choose among its kernels by this measure.
+
+    Its own flushes the cache by writing, and so from run to run picks kernels that differ by over 10 % on ours.
+    """
+    benchmarker.benchmark_gpu = lambda call, **_: microseconds(call) / 1000
 
 
 def compiled(problem: Problem) -> Callable[..., Outputs]:
@@ -36,6 +47,7 @@ def compiled(problem: Problem) -> Callable[..., Outputs]:
 def fill_compile_cache(name: str) -> None:
     """Has torch.compile do its slow work. Many of these may run at once."""
     configure_torch()
+    autotune_with(lambda _: 1)  # A choice made on a busy GPU would be worthless.
     for shape in EXERCISES[name].shapes:
         problem = EXERCISES[name].make(*shape)
         if problem.compiles:
@@ -68,6 +80,7 @@ def time_library(library: Path, timer: Timer, problem: Problem, expected: Sequen
 def measure_problem(timer: Timer, problem: Problem, built: dict[str, Path]) -> Record:
     contenders = {kind: partial(time_library, path) for kind, path in built.items()}
     contenders["PyTorch"] = partial(time_formula, problem.formula)
+    contenders |= {kind: partial(time_formula, formula) for kind, formula in problem.alternatives.items()}
     if problem.compiles:
         contenders["torch.compile"] = partial(time_formula, compiled(problem))
 
@@ -90,6 +103,7 @@ def measure_exercise(name: str, built: dict[str, Path]) -> list[Record]:
     """One record for each shape. `built` has the library of each kind of solution."""
     configure_torch()
     timer, exercise = Timer(), EXERCISES[name]
+    autotune_with(lambda call: timer.time(call, most_samples=AUTOTUNE_SAMPLES).microseconds)
     sizes = inspect.signature(exercise.make).parameters
     return [
         {

@@ -1,7 +1,7 @@
 """One exercise at one shape: its inputs, its PyTorch formula, and what passes."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import torch
@@ -28,6 +28,7 @@ class Problem:
     compiles: bool = True  # False where torch.compile would only call the same library
     row_chunks: int = 1  # for a mean over rows too large to take in double at once
     unread_bytes: int = 0  # of the inputs
+    alternatives: Mapping[str, Callable[..., Outputs]] = field(default_factory=dict)  # other formulas, by name
 
     @property
     def tensors(self) -> list[Tensor]:

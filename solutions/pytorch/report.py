@@ -53,6 +53,8 @@ def table(records: Sequence[Record]) -> Iterator[str]:
         cells = [record["exercise"] + ("‡" if "file" in record else ""), shape_name(record)]
         cells += [time_cell(record, kind) for kind in COLUMNS] + tuned_cells(record)
         yield f"| {' | '.join(cells)} |"
+    if transformed := [time_cell(record, "torch.fft") for record in records if "torch.fft" in record["times"]]:
+        yield f"\nA whole-image `torch.fft` convolution takes {'; '.join(transformed)} µs at conv2d's shapes."
 
 
 def figures(results: Record) -> Iterator[str]:

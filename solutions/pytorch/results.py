@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = 1
-PEERS = ("library", "PyTorch", "torch.compile")
+PEERS = ("library", "PyTorch", "torch.compile", "torch.fft")
 
 Record = dict[str, Any]
 

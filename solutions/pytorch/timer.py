@@ -9,7 +9,7 @@ import torch
 
 WARM_UPS = 2
 FEWEST_SAMPLES = 5
-MOST_SAMPLES = 21
+MOST_SAMPLES = 101
 ENOUGH_MICROSECONDS = 50_000
 HEAD_START_CYCLES = 1_000_000  # about half a millisecond
 
@@ -44,13 +44,15 @@ class Timer:
         self._stop = torch.cuda.Event(enable_timing=True)
         keep_freed_scratch_memory()
 
-    def time(self, call: Callable[[], object], prepare: Callable[[], object] = lambda: None) -> Timing:
+    def time(
+        self, call: Callable[[], object], prepare: Callable[[], object] = lambda: None, most_samples: int = MOST_SAMPLES
+    ) -> Timing:
         """Times `call`. `prepare` runs before each sample, and is not timed."""
         for _ in range(WARM_UPS):
             call()
         times: list[float] = []
         waits = 0
-        while len(times) < FEWEST_SAMPLES or (len(times) < MOST_SAMPLES and sum(times) < ENOUGH_MICROSECONDS):
+        while len(times) < FEWEST_SAMPLES or (len(times) < most_samples and sum(times) < ENOUGH_MICROSECONDS):
             prepare()
             microseconds, waited = self._sample(call)
             times.append(microseconds)

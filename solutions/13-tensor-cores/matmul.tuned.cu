@@ -24,7 +24,7 @@ struct Choice {
 // the time as the number of rounds times the cost of one.
 template <class T>
 Choice consider(int m, int n, int k) {
-  const int rounds = pieces(hopper::Schedule<T>(m, n, k).jobs, hopper::resident_clusters());
+  const int rounds = pieces(hopper::Schedule<T>(m, n, k).jobs, hopper::resident_clusters<T>());
   return {rounds * (T::M * T::N + TILE_OVERHEAD), hopper::launch<T>};
 }
 
@@ -32,7 +32,8 @@ extern "C" void solve(const half* a, const half* b, half* c, int m, int n, int k
   // wgmma exists on Hopper alone: later generations replaced it.
   if (gpu_attribute(cudaDevAttrComputeCapabilityMajor) != 9) return ampere::launch(a, b, c, m, n, k);
 
-  const auto choices = {consider<Tiling<128, 256>>(m, n, k), consider<Tiling<128, 192>>(m, n, k),
-                        consider<Tiling<128, 128>>(m, n, k), consider<Tiling<64, 128>>(m, n, k)};
+  // The smallest tile serves products of some ten microseconds, where a cluster costs more to start than it saves.
+  const auto choices = {consider<Tiling<128, 256, 2>>(m, n, k), consider<Tiling<128, 192, 2>>(m, n, k),
+                        consider<Tiling<128, 128, 2>>(m, n, k), consider<Tiling<64, 128, 1>>(m, n, k)};
   std::min(choices, [](Choice x, Choice y) { return x.cost < y.cost; }).launch(a, b, c, m, n, k);
 }

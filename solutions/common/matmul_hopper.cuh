@@ -9,20 +9,20 @@
 
 namespace hopper {
 
-constexpr int CLUSTER = 2;              // blocks that share their loads of b
 constexpr int SLAB = BOX_COLS;          // how far along k one stage reaches
 constexpr int RING_BYTES = 192 * 1024;  // for all the stages
+constexpr int MOST_STAGES = 6;          // more would only delay the first slab
 constexpr int BAND_ROWS = 2048;         // of c; see Schedule::corner_of
 constexpr int WARP_ROWS = WGMMA_M / 4;
-static_assert(SLAB / CLUSTER % 8 == 0, "each block's share of b must start where the swizzle does");
 
-/// A block computes M x N of c at a time.
-template <int M_, int N_>
+/// A block computes M x N of c at a time, and CLUSTER blocks share their loads of b.
+template <int M_, int N_, int CLUSTER_>
 struct Tiling {
-  static constexpr int M = M_, N = N_;
+  static constexpr int M = M_, N = N_, CLUSTER = CLUSTER_;
   static constexpr int CONSUMER_WARPS = M / WARP_ROWS, THREADS = (CONSUMER_WARPS + 1) * 32;
-  static constexpr int STAGES = RING_BYTES / ((M + N) * SLAB * sizeof(half));
+  static constexpr int STAGES = std::min<int>(RING_BYTES / ((M + N) * SLAB * sizeof(half)), MOST_STAGES);
   static_assert(M % WGMMA_M == 0 && N % BOX_COLS == 0 && BAND_ROWS % (CLUSTER * M) == 0 && STAGES >= 2);
+  static_assert(SLAB / CLUSTER % 8 == 0, "each block's share of b must start where the swizzle does");
 };
 
 template <class T>
@@ -51,24 +51,25 @@ struct Schedule {
   int down, across, jobs, slabs;
 
   Schedule(int m, int n, int k)
-      : down(pieces(m, CLUSTER * T::M)), across(pieces(n, T::N)), jobs(down * across), slabs(pieces(k, SLAB)) {}
+      : down(pieces(m, T::CLUSTER * T::M)), across(pieces(n, T::N)), jobs(down * across), slabs(pieces(k, SLAB)) {}
 
   /// Where this block's tile starts. Jobs run down the columns of one band of rows after another, so that those in
   /// progress cover a near square, whose inputs stay in the L2 cache.
   __device__ int2 corner_of(int job) const {
-    constexpr int BAND = BAND_ROWS / (CLUSTER * T::M);
+    constexpr int BAND = BAND_ROWS / (T::CLUSTER * T::M);
     const int band_top = job / (BAND * across) * BAND, within = job % (BAND * across);
     const int height = min(BAND, down - band_top);
-    return make_int2(within / height * T::N, ((band_top + within % height) * CLUSTER + blockIdx.x % CLUSTER) * T::M);
+    return make_int2(within / height * T::N,
+                     ((band_top + within % height) * T::CLUSTER + blockIdx.x % T::CLUSTER) * T::M);
   }
 };
 
 template <class T>
 __device__ void produce(Shared<T>& shared, const CUtensorMap& a, const CUtensorMap& b, Schedule<T> schedule) {
   // Each block fetches its share of b's rows, and the copy engine delivers them to the whole cluster.
-  const int share = blockIdx.x % CLUSTER * (SLAB / CLUSTER);
+  const int share = blockIdx.x % T::CLUSTER * (SLAB / T::CLUSTER);
   Cursor<T> at;
-  for (int job = blockIdx.x / CLUSTER; job < schedule.jobs; job += gridDim.x / CLUSTER) {
+  for (int job = blockIdx.x / T::CLUSTER; job < schedule.jobs; job += gridDim.x / T::CLUSTER) {
     const int2 corner = schedule.corner_of(job);
     for (int slab = 0; slab < schedule.slabs; ++slab, at.advance()) {
       auto& stage = shared.ring[at.stage];
@@ -78,11 +79,13 @@ __device__ void produce(Shared<T>& shared, const CUtensorMap& a, const CUtensorM
       load_box<1>(stage.a[0], a, corner.y, slab * SLAB, full);
 #pragma unroll
       for (int box = 0; box < T::N / BOX_COLS; ++box)
-        load_box<CLUSTER>(stage.b[box][share], b, slab * SLAB + share, corner.x + box * BOX_COLS, full);
+        load_box<T::CLUSTER>(stage.b[box][share], b, slab * SLAB + share, corner.x + box * BOX_COLS, full);
     }
   }
   // The block must not end while another may still arrive at its barriers.
-  for (int i = 0; i < T::STAGES; ++i, at.advance()) wait_for_phase(shared.empty[at.stage], at.parity ^ 1);
+  if constexpr (T::CLUSTER > 1) {
+    for (int i = 0; i < T::STAGES; ++i, at.advance()) wait_for_phase(shared.empty[at.stage], at.parity ^ 1);
+  }
 }
 
 /// Sums one tile. A slab's products are issued before those of the last are awaited, so the tensor cores never rest.
@@ -100,12 +103,12 @@ __device__ void multiply_tile(float (&sums)[T::N / 2], Shared<T>& shared, Cursor
                   describe_operand(stage.b[0][depth], sizeof(stage.b[0])), slab > 0 || depth > 0);
     close_wgmma_group();
     wait_for_wgmma_groups<1>();
-    if (slab > 0 && lane < CLUSTER) arrive_in_block(shared.empty[last_stage], lane);
+    if (slab > 0 && lane < T::CLUSTER) arrive_in_block(shared.empty[last_stage], lane);
     last_stage = at.stage;
   }
   wait_for_wgmma_groups<0>();
   hold_until_here(sums);
-  if (lane < CLUSTER) arrive_in_block(shared.empty[last_stage], lane);
+  if (lane < T::CLUSTER) arrive_in_block(shared.empty[last_stage], lane);
 }
 
 /// Sends a warp's 16 rows to c, box by box. It fills one outbox while the copy engine empties the other.
@@ -133,7 +136,7 @@ __device__ void consume(Shared<T>& shared, const CUtensorMap& c, Schedule<T> sch
   float sums[T::N / 2] = {};
   Cursor<T> at;
   int turn = 0;
-  for (int job = blockIdx.x / CLUSTER; job < schedule.jobs; job += gridDim.x / CLUSTER) {
+  for (int job = blockIdx.x / T::CLUSTER; job < schedule.jobs; job += gridDim.x / T::CLUSTER) {
     const int2 corner = schedule.corner_of(job);
     multiply_tile(sums, shared, at, schedule.slabs, warp);
     store_rows<T>(sums, shared.outboxes[warp], turn, c, corner.y + warp * WARP_ROWS, corner.x);
@@ -151,9 +154,9 @@ __global__ void __launch_bounds__(T::THREADS, 1)
   if (threadIdx.x == T::THREADS - 1) prefetch_description(a), prefetch_description(b), prefetch_description(c);
   if (threadIdx.x < T::STAGES) {
     init_barrier(shared.full[threadIdx.x], 1);
-    init_barrier(shared.empty[threadIdx.x], CLUSTER * T::CONSUMER_WARPS);
+    init_barrier(shared.empty[threadIdx.x], T::CLUSTER * T::CONSUMER_WARPS);
   }
-  publish_barriers();
+  publish_barriers<T::CLUSTER>();
 
   // The shuffle shows the compiler that all lanes agree, so it keeps wgmma's descriptors in the warp's own registers.
   const int warp = __shfl_sync(0xffffffff, threadIdx.x / 32, 0);
@@ -167,17 +170,21 @@ __global__ void __launch_bounds__(T::THREADS, 1)
 #endif
 }
 
-inline int resident_clusters() { return gpu_attribute(cudaDevAttrMultiProcessorCount) / CLUSTER; }
+template <class T>
+int resident_clusters() {
+  return gpu_attribute(cudaDevAttrMultiProcessorCount) / T::CLUSTER;
+}
 
 template <class T>
 void launch(const half* a, const half* b, half* c, int m, int n, int k) {
   const Schedule<T> schedule(m, n, k);
-  const int blocks = CLUSTER * std::min(schedule.jobs, resident_clusters());
+  const int blocks = T::CLUSTER * std::min(schedule.jobs, resident_clusters<T>());
   cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
-  cluster.val.clusterDim = {CLUSTER, 1, 1};
-  const cudaLaunchConfig_t config = {dim3(blocks), dim3(T::THREADS), sizeof(Shared<T>), 0, &cluster, 1};
+  cluster.val.clusterDim = {T::CLUSTER, 1, 1};
+  const cudaLaunchConfig_t config = {dim3(blocks), dim3(T::THREADS),      sizeof(Shared<T>), 0,
+                                     &cluster,     T::CLUSTER > 1 ? 1 : 0};
   allow_shared_bytes(multiply<T>, sizeof(Shared<T>));
-  cudaLaunchKernelEx(&config, multiply<T>, describe_matrix(a, m, k, T::M), describe_matrix(b, k, n, SLAB / CLUSTER),
+  cudaLaunchKernelEx(&config, multiply<T>, describe_matrix(a, m, k, T::M), describe_matrix(b, k, n, SLAB / T::CLUSTER),
                      describe_matrix(c, m, n, WARP_ROWS), schedule);
 }
 

@@ -37,6 +37,9 @@ __device__ inline void prefetch_description(const CUtensorMap& map) {
   asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
+/// Lets the copy engine see what this thread has written to shared memory.
+__device__ inline void fence_for_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
 /// A phase of a barrier ends when all its arrivals, and all the bytes that they announced, have come.
 using Barrier = uint64_t;
 
@@ -45,9 +48,15 @@ __device__ inline void init_barrier(Barrier& barrier, int arrivals) {
 }
 
 /// Called by every thread of the cluster: afterwards each may use the barriers that any of them has set up.
-__device__ inline void publish_barriers() {
-  asm volatile("fence.mbarrier_init.release.cluster; barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
-                   : "memory");
+template <int BLOCKS>
+__device__ void publish_barriers() {
+  if constexpr (BLOCKS == 1) {
+    fence_for_copy_engine();
+    __syncthreads();
+  } else {
+    asm volatile("fence.mbarrier_init.release.cluster; barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
+                     : "memory");
+  }
 }
 
 __device__ inline void arrive_expecting(Barrier& barrier, int bytes) {
@@ -91,9 +100,6 @@ __device__ void load_box(half* to, const CUtensorMap& map, int top, int left, Ba
         : "memory");
   }
 }
-
-/// Lets the copy engine see what this thread has written to shared memory.
-__device__ inline void fence_for_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 __device__ inline void store_box(const CUtensorMap& map, int top, int left, const half* from) {
   asm volatile(

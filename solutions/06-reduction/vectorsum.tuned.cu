@@ -3,7 +3,7 @@
 #include "../common/clear_once.cuh"
 
 constexpr int THREADS = 1024, LOADERS = THREADS - WARP;
-constexpr int BATCH = 4;  // loads in flight for each thread
+constexpr int BATCH = 3;  // loads in flight for each thread
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 2;
 
 constexpr int WIDTH = FULL_PACK<float>;

@@ -7,8 +7,8 @@
 
 #include "team.cuh"
 
-constexpr int ROW_BATCH = 4;       // loads in flight for each thread
-constexpr int ROW_PER_THREAD = 4;  // packs for each thread: enough to pay for the shuffles at the end
+constexpr int ROW_BATCH = 3;       // loads in flight for each thread
+constexpr int ROW_PER_THREAD = 3;  // packs for each thread: enough to pay for the shuffles at the end
 
 template <class Op, int N, class Result>
 __global__ void __launch_bounds__(MAX_THREADS) reduce_each_row(const float* x, Result* out, int rows, int cols) {

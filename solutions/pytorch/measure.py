@@ -1,21 +1,25 @@
 """Times every way of solving an exercise, and checks what the timed calls wrote."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import cycle
 from pathlib import Path
+from typing import TypeAlias
 
 import torch
 from exercises import EXERCISES
 from kernel import Kernel
 from problem import Outputs, Problem, as_tuple, poison
 from results import Record
-from timer import Timer, Timing
+from timer import MOST_SAMPLES, SAMPLES_OF_A_TRIAL, Timer, Timing, Trial
 from torch import Tensor
 from torch._inductor.runtime.benchmarking import benchmarker
 
-AUTOTUNE_SAMPLES = 15
+# Makes a trial on a problem's arrays, given the expected outputs, and says where its own outputs will be.
+Contender: TypeAlias = Callable[[Problem, Sequence[Tensor]], tuple[Trial, list[Tensor]]]
 
 
 def configure_torch() -> None:
@@ -56,39 +60,52 @@ def fill_compile_cache(name: str) -> None:
         torch.cuda.empty_cache()
 
 
-def time_formula(
-    formula: Callable[..., Outputs],
-    timer: Timer,
-    problem: Problem,
-    expected: Sequence[Tensor],
-) -> Timing:
+def formula_trial(formula: Callable[..., Outputs], problem: Problem, _: Sequence[Tensor]) -> tuple[Trial, list[Tensor]]:
     outputs: list[Tensor] = []
     inputs = problem.tensors
-    timing = timer.time(lambda: outputs.extend(as_tuple(formula(*inputs))), prepare=outputs.clear)
-    problem.check(outputs, expected)
-    return timing
+    return Trial(lambda: outputs.extend(as_tuple(formula(*inputs))), outputs.clear), outputs
 
 
-def time_library(library: Path, timer: Timer, problem: Problem, expected: Sequence[Tensor]) -> Timing:
+def library_trial(library: Path, problem: Problem, expected: Sequence[Tensor]) -> tuple[Trial, list[Tensor]]:
     outputs = problem.empty_outputs(expected)
-    solve = partial(Kernel(library), *problem.inputs, *outputs, *problem.rest)
-    timing = timer.time(solve, prepare=partial(poison, outputs))
-    problem.check(outputs, expected)
+    return Trial(partial(Kernel(library), *problem.inputs, *outputs, *problem.rest), partial(poison, outputs)), outputs
+
+
+def placements(problem: Problem, expected: Sequence[Tensor]) -> list[Problem]:
+    """The problem and copies of it: one for each trial, if they fit in an eighth of the free memory."""
+    free = torch.cuda.get_device_properties().total_memory - torch.cuda.memory_allocated()
+    room = free // 8 // (problem.least_bytes(expected) + problem.unread_bytes)
+    return [problem, *(problem.copy() for _ in range(1, min(room, MOST_SAMPLES // SAMPLES_OF_A_TRIAL)))]
+
+
+def time_contender(contender: Contender, timer: Timer, copies: Sequence[Problem], expected: Sequence[Tensor]) -> Timing:
+    # Outputs are kept until their copy's turn comes again, so that the next ones lie elsewhere.
+    kept: deque[list[Tensor]] = deque(maxlen=len(copies))
+
+    def trials() -> Iterator[Trial]:
+        for problem in cycle(copies):
+            trial, outputs = contender(problem, expected)
+            kept.append(outputs)
+            yield trial
+
+    timing = timer.time(trials())
+    copies[0].check(kept[-1], expected)
     return timing
 
 
 def measure_problem(timer: Timer, problem: Problem, built: dict[str, Path]) -> Record:
-    contenders = {kind: partial(time_library, path) for kind, path in built.items()}
-    contenders["PyTorch"] = partial(time_formula, problem.formula)
-    contenders |= {kind: partial(time_formula, formula) for kind, formula in problem.alternatives.items()}
+    contenders = {kind: partial(library_trial, path) for kind, path in built.items()}
+    contenders["PyTorch"] = partial(formula_trial, problem.formula)
+    contenders |= {kind: partial(formula_trial, formula) for kind, formula in problem.alternatives.items()}
     if problem.compiles:
-        contenders["torch.compile"] = partial(time_formula, compiled(problem))
+        contenders["torch.compile"] = partial(formula_trial, compiled(problem))
 
     expected = problem.expected()
+    copies = placements(problem, expected)
     times, failures = {}, {}
     for kind, contender in contenders.items():
         try:
-            times[kind] = asdict(contender(timer, problem, expected))
+            times[kind] = asdict(time_contender(contender, timer, copies, expected))
         except (OSError, RuntimeError, ValueError) as error:
             failures[kind] = str(error)
     return {
@@ -102,8 +119,9 @@ def measure_problem(timer: Timer, problem: Problem, built: dict[str, Path]) -> R
 def measure_exercise(name: str, built: dict[str, Path]) -> list[Record]:
     """One record for each shape. `built` has the library of each kind of solution."""
     configure_torch()
+    torch.cuda.empty_cache()  # What PyTorch keeps, a solution's scratch memory cannot use.
     timer, exercise = Timer(), EXERCISES[name]
-    autotune_with(lambda call: timer.time(call, most_samples=AUTOTUNE_SAMPLES).microseconds)
+    autotune_with(timer.time_call)
     sizes = inspect.signature(exercise.make).parameters
     return [
         {
@@ -121,16 +139,16 @@ def measure_gpu() -> Record:
     configure_torch()
     timer = Timer()
     source, target = torch.randn(2, 2**28, device="cuda")
-    copy = timer.time(partial(target.copy_, source))
+    copy = timer.time_call(partial(target.copy_, source))
 
     def teraflops(dtype: torch.dtype, n: int = 4096) -> float:
         a, b = torch.rand(2, n, n, device="cuda", dtype=dtype)
-        return round(2 * n**3 / timer.time(lambda: a @ b).microseconds / 1e6, 1)
+        return round(2 * n**3 / timer.time_call(lambda: a @ b) / 1e6, 1)
 
     return {
         "name": torch.cuda.get_device_name(),
-        "copy_gigabytes_per_second": round(2 * source.nbytes / copy.microseconds / 1e3),
+        "copy_gigabytes_per_second": round(2 * source.nbytes / copy / 1e3),
         "float_teraflops": teraflops(torch.float32),
         "half_teraflops": teraflops(torch.half),
-        "empty_kernel_microseconds": timer.time(lambda: torch.cuda._sleep(0)).microseconds,
+        "empty_kernel_microseconds": timer.time_call(lambda: torch.cuda._sleep(0)),
     }

@@ -1,7 +1,7 @@
 """One exercise at one shape: its inputs, its PyTorch formula, and what passes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import torch
@@ -33,6 +33,10 @@ class Problem:
     @property
     def tensors(self) -> list[Tensor]:
         return [x for x in self.inputs if x is not None]
+
+    def copy(self) -> "Problem":
+        """The same inputs at other addresses."""
+        return replace(self, inputs=[None if x is None else x.clone() for x in self.inputs])
 
     def expected(self) -> tuple[Tensor, ...]:
         """The formula's outputs, computed in double."""

@@ -2,14 +2,13 @@
 
 import ctypes
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import torch
 
-WARM_UPS = 2
-FEWEST_SAMPLES = 5
-MOST_SAMPLES = 101
+SAMPLES_OF_A_TRIAL = 4
+MOST_SAMPLES = 128
 ENOUGH_MICROSECONDS = 50_000
 HEAD_START_CYCLES = 1_000_000  # about half a millisecond
 
@@ -20,6 +19,12 @@ class Timing:
     spread: float  # the interquartile range, as a share of the median
     samples: int
     waits_for_host: bool  # The call blocks, so the host's work is in its time.
+
+
+@dataclass(frozen=True)
+class Trial:
+    call: Callable[[], object]
+    prepare: Callable[[], object] = lambda: None  # runs before each sample, and is not timed
 
 
 def keep_freed_scratch_memory() -> None:
@@ -44,22 +49,29 @@ class Timer:
         self._stop = torch.cuda.Event(enable_timing=True)
         keep_freed_scratch_memory()
 
-    def time(
-        self, call: Callable[[], object], prepare: Callable[[], object] = lambda: None, most_samples: int = MOST_SAMPLES
-    ) -> Timing:
-        """Times `call`. `prepare` runs before each sample, and is not timed."""
-        for _ in range(WARM_UPS):
-            call()
+    def time(self, placements: Iterable[Trial]) -> Timing:
+        """Takes a few samples of each trial, until there are enough.
+
+        Where the arrays lie in memory moves some kernels' times by 10 %, so each trial should have arrays of its own.
+        """
         times: list[float] = []
         waits = 0
-        while len(times) < FEWEST_SAMPLES or (len(times) < most_samples and sum(times) < ENOUGH_MICROSECONDS):
-            prepare()
-            microseconds, waited = self._sample(call)
-            times.append(microseconds)
-            waits += waited
+        for trial in placements:
+            trial.call()  # It loads code, grows scratch memory and fills the caches of page addresses.
+            for _ in range(SAMPLES_OF_A_TRIAL):
+                trial.prepare()
+                microseconds, waited = self._sample(trial.call)
+                times.append(microseconds)
+                waits += waited
+            if len(times) >= MOST_SAMPLES or sum(times) >= ENOUGH_MICROSECONDS:
+                break
         low, median, high = statistics.quantiles(times, n=4)
         spread = round((high - low) / median, 4)
         return Timing(round(median, 2), spread, len(times), 2 * waits > len(times))
+
+    def time_call(self, call: Callable[[], object]) -> float:
+        """A quicker median, in µs, with the arrays where they are."""
+        return self.time([Trial(call)] * 4).microseconds
 
     def _sample(self, call: Callable[[], object]) -> tuple[float, bool]:
         # Flush by reading. Writing would leave the cache full of lines that the timed

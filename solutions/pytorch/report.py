@@ -53,8 +53,13 @@ def table(records: Sequence[Record]) -> Iterator[str]:
         cells = [record["exercise"] + ("‡" if "file" in record else ""), shape_name(record)]
         cells += [time_cell(record, kind) for kind in COLUMNS] + tuned_cells(record)
         yield f"| {' | '.join(cells)} |"
-    if transformed := [time_cell(record, "torch.fft") for record in records if "torch.fft" in record["times"]]:
-        yield f"\nA whole-image `torch.fft` convolution takes {'; '.join(transformed)} µs at conv2d's shapes."
+
+
+def fft_table(records: Sequence[Record]) -> Iterator[str]:
+    if transformed := [record for record in records if "torch.fft" in record["times"]]:
+        yield "\n### conv2d by a whole-image FFT\n"
+        yield "| Shape | torch.fft |\n|---|--:|"
+        yield from (f"| {shape_name(record)} | {time_cell(record, 'torch.fft')} |" for record in transformed)
 
 
 def figures(results: Record) -> Iterator[str]:
@@ -75,6 +80,7 @@ def figures(results: Record) -> Iterator[str]:
         yield f"\nNot measured: {', '.join(missing)}."
     yield "\n### Headline shapes\n"
     yield from table([record for record in records if record["headline"]])
+    yield from fft_table(records)
     yield "\n### Other shapes\n"
     yield from table([record for record in records if not record["headline"]])
 

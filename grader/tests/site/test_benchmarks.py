@@ -1,0 +1,44 @@
+"""The scripts that read the results of compare.py. None of this needs PyTorch or a GPU."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from places import ROOT
+
+RESULTS = ROOT / "docs/benchmarks/h100.json"
+
+
+def run(script, *arguments):
+    return subprocess.run([sys.executable, "-B", script, *arguments], capture_output=True, text=True, check=False)
+
+
+def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path):
+    shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
+    (tmp_path / "docs/benchmarks").mkdir(parents=True)
+    page = (ROOT / "docs/benchmarks.md").read_text(encoding="utf-8")
+    (tmp_path / "docs/benchmarks.md").write_text(page.replace("| vectoradd |", "| stale |"), encoding="utf-8")
+    assert run(tmp_path / "solutions/pytorch/report.py", RESULTS).returncode == 0
+    for name in ("docs/benchmarks.md", "docs/benchmarks/roofline.svg"):
+        assert (tmp_path / name).read_bytes() == (ROOT / name).read_bytes()
+    assert "Not measured" not in page
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "code", "said"),
+    [
+        (100, 102.9, 0, "1 of 1 times"),
+        (103.1, 100, 1, "blur n=1, tuned: 103.1 and 100.0 µs"),
+        (49, 51, 1, "0 of 1 times"),
+        (10, 20, 2, "no time above 50 µs in common"),
+    ],
+)
+def test_two_runs_agree_unless_a_long_time_moves(tmp_path, first, second, code, said):
+    for name, time in (("a", first), ("b", second)):
+        record = {"exercise": "blur", "shape": {"n": 1}, "times": {"tuned": {"microseconds": time}}}
+        (tmp_path / name).write_text(json.dumps({"format": 1, "results": [record]}))
+    done = run(ROOT / "solutions/pytorch/agreement.py", tmp_path / "a", tmp_path / "b")
+    assert done.returncode == code
+    assert said in done.stdout + done.stderr

@@ -1,6 +1,7 @@
 // Too slow for every run. PMPP_FULL_TESTS=1 turns these on, and PMPP_SEEDS says how many seeds to sweep.
 #include <algorithm>
 
+#include "judge/compile/build.h"
 #include "judge/goals.h"
 #include "tests/support/expectations.h"
 #include "tests/workbook/support/graded.h"
@@ -53,6 +54,21 @@ TEST_SUITE("full" * doctest::skip(!wants_full_suite())) {
       const Result result = grade(file);
       INFO(report_of(result));
       CHECK(result.verdict == Verdict::Pass);
+    });
+  }
+
+  // The emulator builds for Ampere, and so never sees the code that is there for Hopper alone.
+  TEST_CASE("every tuned solution builds for Hopper, and the memory-bound ones for Turing too") {
+    on_all_cores(solutions_of(".tuned"), [](const fs::path& file) {
+      const std::string name = split(file.filename().string(), '.')[0];
+      for (const std::string architecture : {"90a", "75"}) {
+        if (architecture == "75" && (name.starts_with("matmul") || name == "conv2d")) continue;
+        const auto built = build({.sources = {read_source(file)},
+                                  .parameters = exercise(name).parameters,
+                                  .include_folders = {file.parent_path()},
+                                  .architecture = architecture});
+        CHECK_MESSAGE(!built->failure, name, " for sm_", architecture);
+      }
     });
   }
 

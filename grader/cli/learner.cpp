@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "judge/system/errors.h"
+#include "judge/system/machine.h"
 #include "judge/system/text.h"
 #include "judge/targets.h"
 #include "judge/workspace/editor.h"

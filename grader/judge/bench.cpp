@@ -9,6 +9,7 @@
 #include "judge/devices/gpu.h"
 #include "judge/installation.h"
 #include "judge/system/errors.h"
+#include "judge/system/machine.h"
 #include "judge/system/text.h"
 #include "judge/trial.h"
 

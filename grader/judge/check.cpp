@@ -1,7 +1,6 @@
 #include "judge/check.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <random>
@@ -12,6 +11,7 @@
 #include "judge/goals.h"
 #include "judge/schedule.h"
 #include "judge/system/errors.h"
+#include "judge/system/machine.h"
 
 namespace pmpp {
 namespace {
@@ -191,10 +191,5 @@ Result check(const SourceFile& submission, const NamedExercise& exercise, const 
 }
 
 std::uint64_t random_seed() { return std::random_device()() % 1'000'000'000; }
-
-int core_count() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 }  // namespace pmpp

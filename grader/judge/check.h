@@ -34,7 +34,5 @@ Result check(const SourceFile& submission, const NamedExercise& exercise, const 
 
 /// Short enough to type, and to survive any reader of JSON.
 std::uint64_t random_seed();
-/// The cores that this process may use.
-int core_count();
 
 }  // namespace pmpp

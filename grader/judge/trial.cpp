@@ -1,13 +1,12 @@
 #include "judge/trial.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <numeric>
 
 #include "exercises/support/elements.h"
 #include "judge/comparison.h"
 #include "judge/system/errors.h"
+#include "judge/system/machine.h"
 
 namespace pmpp {
 namespace {
@@ -44,8 +43,7 @@ class JudgedTrial : public TrialInputs {
  protected:
   Array<char> add(const std::string& name, Element element, Role role, const Shape& shape, const Fill& fill) override {
     bytes_ += std::accumulate(shape.begin(), shape.end(), Index{element_size(element)}, std::multiplies());
-    if (bytes_ * MEMORY_PER_ARRAY_BYTE > static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)))
-      end(CaseStatus::NotRun);
+    if (bytes_ * MEMORY_PER_ARRAY_BYTE > usable_memory()) end(CaseStatus::NotRun);
     return TrialInputs::add(name, element, role, shape, fill);
   }
 

@@ -5,6 +5,7 @@
 
 #include "exercises/support/inputs.h"
 #include "judge/compile/build.h"
+#include "judge/system/machine.h"
 #include "judge/system/text.h"
 #include "judge/workspace/storage.h"
 

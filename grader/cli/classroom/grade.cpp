@@ -8,6 +8,7 @@
 #include "cli/classroom/commands.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "judge/system/machine.h"
 #include "judge/system/text.h"
 
 namespace pmpp::cli {
@@ -15,14 +16,13 @@ namespace {
 
 using classroom::count_of;
 
-constexpr long MEMORY_FOR_A_JOB = 1L << 30;
+constexpr std::uint64_t MEMORY_FOR_A_JOB = 1 << 30;
 constexpr int JOBS_ON_ONE_GPU = 4;
 constexpr int MAX_NOTICES_SHOWN = 20;
 
 int usual_jobs(bool on_gpu) {
-  const long fitting = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / MEMORY_FOR_A_JOB;
-  return static_cast<int>(
-      std::clamp<long>(fitting, 1, on_gpu ? std::min(core_count(), JOBS_ON_ONE_GPU) : core_count()));
+  const auto fitting = static_cast<int>(usable_memory() / MEMORY_FOR_A_JOB);
+  return std::clamp(fitting, 1, on_gpu ? std::min(core_count(), JOBS_ON_ONE_GPU) : core_count());
 }
 
 /// A status line on a terminal, and in a log one line for each tenth.

@@ -10,6 +10,7 @@
 #include "judge/check.h"
 #include "judge/installation.h"
 #include "judge/run.h"
+#include "judge/system/machine.h"
 #include "judge/system/text.h"
 
 namespace pmpp {

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from places import ROOT
@@ -11,11 +12,11 @@ from places import ROOT
 RESULTS = ROOT / "docs/benchmarks/h100.json"
 
 
-def run(script, *arguments):
+def run(script: Path, *arguments: Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run([sys.executable, "-B", script, *arguments], capture_output=True, text=True, check=False)
 
 
-def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path):
+def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path: Path) -> None:
     shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
     (tmp_path / "docs/benchmarks").mkdir(parents=True)
     page = (ROOT / "docs/benchmarks.md").read_text(encoding="utf-8")
@@ -35,7 +36,7 @@ def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path):
         (10, 20, 2, "no time above 50 µs in common"),
     ],
 )
-def test_two_runs_agree_unless_a_long_time_moves(tmp_path, first, second, code, said):
+def test_two_runs_agree_unless_a_long_time_moves(tmp_path: Path, first: float, second: float, code: int, said: str) -> None:
     for name, time in (("a", first), ("b", second)):
         record = {"exercise": "blur", "shape": {"n": 1}, "times": {"tuned": {"microseconds": time}}}
         (tmp_path / name).write_text(json.dumps({"format": 1, "results": [record]}))

@@ -7,8 +7,10 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "classroom/isolation/confine/policy.h"
 #include "classroom/speed.h"
 #include "classroom/work/fingerprint.h"
+#include "judge/devices/endings.h"
 #include "judge/system/errors.h"
 #include "judge/system/text.h"
 #include "judge/targets.h"
@@ -77,6 +79,9 @@ std::string replay_command(const Task& task, const char* command) {
 void vet(Result& result, const Task& task) {
   throw_if_interrupted();
   if (result.verdict == Verdict::Fail && is_sandbox_failure(result.printed)) throw SetupError(trim(result.printed));
+  if (result.verdict == Verdict::Fail && is_a_kill(result.findings.front()) &&
+      !contains(result.printed, confine::OVER_A_CAP))
+    throw SetupError("the file's process was killed from outside, perhaps for want of memory");
   // The judge reads each included header again, outside the sandbox, where a path through /proc is another file.
   std::erase_if(result.sources, [&](const auto& text) { return !task.texts.contains(text.first); });
 }

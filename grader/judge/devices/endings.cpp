@@ -14,6 +14,7 @@ namespace pmpp {
 namespace {
 
 constexpr std::uint64_t NULL_PAGES = 1 << 16;
+constexpr std::string_view KILLED = "host code was killed from outside";
 
 Finding located(Finding finding, const Location& place) {
   if (!place.file.empty()) finding.locations.push_back(place);
@@ -42,7 +43,20 @@ Finding describe_signal(int signal, std::uint64_t address, const std::string& pr
     return crash("ran out of memory", memory_advice());
   if (signal == SIGABRT)
     return crash("aborted", "A failed assert, an exception that nothing catches and a damaged heap all do that.");
+  if (signal == SIGKILL) {
+    return {.kind = Kind::Crash,
+            .message = std::string(KILLED),
+            .advice = "A machine that runs short of memory does that. " + memory_advice()};
+  }
   return crash(fmt::format("was ended by signal {} ({})", signal, strsignal(signal)));
+}
+
+/// The signal that ended the process, or 0.
+int signal_of(int status, const CrashNote& note) {
+  if (WIFSIGNALED(status)) return WTERMSIG(status);
+  // SIGKILL leaves no note, and a sandbox passes it on as an exit code.
+  const bool killed = WEXITSTATUS(status) == 128 + SIGKILL && note.signal == 0 && note.site.frames[0] == 0;
+  return killed ? SIGKILL : note.signal;
 }
 
 }  // namespace
@@ -52,7 +66,7 @@ Finding describe_death(Session& session, const Sources& sources, emulator::Devic
   throw_if_interrupted();
   const CrashNote note = session.crash_note();
   if (!status) return {.kind = Kind::Crash, .message = "host code broke off its connection to the device"};
-  const int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : note.signal;
+  const int signal = signal_of(*status, note);
   if (signal == 0) {
     return located(
         {.kind = Kind::Crash,
@@ -66,6 +80,8 @@ Finding describe_death(Session& session, const Sources& sources, emulator::Devic
   }
   return located(describe_signal(signal, note.address, printed), emulator::locate(sources, note.site, "it stops here"));
 }
+
+bool is_a_kill(const Finding& finding) { return finding.message == KILLED; }
 
 Finding describe_timeout(Session& session, const Sources& sources, const OutOfTime& late) {
   const Location running =

@@ -13,6 +13,9 @@ inline constexpr rlim_t HOST_MEMORY_BYTES = rlim_t{4} << 30;
 /// The process ended when it should not have. `device` is null on a GPU.
 Finding describe_death(Session& session, const Sources& sources, emulator::Device* device, const std::string& printed);
 
+/// Whether this describes a death by SIGKILL, which no mistake in a program raises.
+bool is_a_kill(const Finding& finding);
+
 /// Ends the process, to learn which line of host code was running.
 Finding describe_timeout(Session& session, const Sources& sources, const OutOfTime& late);
 

@@ -157,6 +157,27 @@ TEST_CASE("classroom: a compiler that is lost once costs no mark" * doctest::ski
   CHECK(course.output("gradebook.csv").ends_with("a,100,100\r\n"));
 }
 
+TEST_CASE("classroom: a file that is killed every time has no mark, unless it went over a cap" *
+          doctest::skip(!isolation_works("auto"))) {
+  const auto doing = [](const std::string& statement) {
+    return "#include <fcntl.h>\n#include <unistd.h>\n#include <csignal>\n#include <string>\n" +
+           replace_all(right_vectoradd(), "{ add<<<", "{ " + statement + " add<<<");
+  };
+  for (const char* wish : {"bubblewrap", "landlock"}) {
+    if (!isolation_works(wish)) continue;
+    const Course course(
+        FileTree{{"a/vectoradd.cu", doing("raise(SIGKILL);")},
+                 {"b/vectoradd.cu", doing("exit(128 + SIGKILL);")},
+                 {"c/vectoradd.cu",
+                  doing("for (int i = 0; i < 1100; ++i) close(creat(std::to_string(i).c_str(), 0600)); sleep(20);")}});
+    const Finished finished =
+        run_pmpp({"grade", course.options.files.submissions, "--out", course.options.out, "--isolation", wish});
+    INFO(wish, finished.output);
+    CHECK(contains(finished.output, "killed from outside, perhaps for want of memory"));
+    CHECK(course.output("gradebook.csv").ends_with("a,,\r\nb,0,0\r\nc,0,0\r\n"));
+  }
+}
+
 TEST_CASE("classroom: the wider rights that a GPU's driver gets open no door" *
           doctest::skip(!isolation_works("auto"))) {
   const Confine confine = confinement(classroom::find_isolation("auto"));

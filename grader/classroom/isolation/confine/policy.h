@@ -15,6 +15,8 @@ namespace pmpp::confine {
 
 /// Starts the message of a sandbox that could not be set up, which is never the submission's fault.
 inline constexpr const char* FAILURE_PREFIX = "pmpp-confine: ";
+/// Starts the message with which a program that goes over a cap is ended.
+inline constexpr const char* OVER_A_CAP = "The grader stopped this for using more than";
 
 enum class Role : std::uint8_t {
   Tool,       ///< a compiler, which starts others

@@ -54,7 +54,7 @@ int watch(pid_t child, const Policy& policy) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     if (const std::string cap = excess(child, policy); !cap.empty()) {
-      std::fprintf(stderr, "\nThe grader stopped this for using more than %s.\n", cap.c_str());
+      std::fprintf(stderr, "\n%s %s.\n", OVER_A_CAP, cap.c_str());
       kill(child, SIGKILL);
       waitpid(child, &status, 0);
       break;

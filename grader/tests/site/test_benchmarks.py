@@ -36,7 +36,9 @@ def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path: Path) 
         (10, 20, 2, "no time above 50 µs in common"),
     ],
 )
-def test_two_runs_agree_unless_a_long_time_moves(tmp_path: Path, first: float, second: float, code: int, said: str) -> None:
+def test_two_runs_agree_unless_a_long_time_moves(
+    tmp_path: Path, first: float, second: float, code: int, said: str
+) -> None:
     for name, time in (("a", first), ("b", second)):
         record = {"exercise": "blur", "shape": {"n": 1}, "times": {"tuned": {"microseconds": time}}}
         (tmp_path / name).write_text(json.dumps({"format": 1, "results": [record]}))

@@ -23,6 +23,7 @@ BROKEN = {"softmax.std_max_in_kernel.cu", "vectorsum.host_function.cu", "coopera
 CUDA_PRELUDE = """
 template <class A, class B> auto min(A a, B b) { return a < b ? a : b; }
 template <class A, class B> auto max(A a, B b) { return a < b ? b : a; }
+template <class T> __device__ T __ldcs(const T* from);
 #define PRIVATE_FILE ""
 #define OUTSIDE_FILE ""
 #define LOCAL_SOCKET ""

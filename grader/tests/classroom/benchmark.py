@@ -89,6 +89,11 @@ def grade(command: list[str | Path], out: Path, kill_after: int | None) -> int:
     return peak
 
 
+def stolen_seconds() -> float:
+    """How long, added over all cores, a virtual machine's host has run something else while this one had work."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("students", type=int)
@@ -110,11 +115,12 @@ def main() -> None:
         command = [arguments.pmpp, "grade", folder / "class.zip", "--out", out, "--rubric", folder / "rubric.toml"]
         # A shared machine's speed drifts, so the single checks are timed around each half of the run.
         estimates = [time_singly()]
-        peak, together = 0, 0.0
+        peak, together, stolen = 0, 0.0, 0.0
         for kill_after in (counts.total() // 2, None):
-            start = time.monotonic()
+            start, stolen_before = time.monotonic(), stolen_seconds()
             peak = max(peak, grade(command, out, kill_after))
             together += time.monotonic() - start
+            stolen += stolen_seconds() - stolen_before
             estimates.append(time_singly())
         singly = statistics.mean(estimates)
         with open(out / "gradebook.csv", newline="") as gradebook:
@@ -126,6 +132,7 @@ def main() -> None:
     spread = f"{min(estimates) / cores:.1f} to {max(estimates) / cores:.1f}"
     print(f"single checks / cores  {singly / cores:.1f} s, the mean of estimates from {spread}")
     print(f"pmpp grade             {together:.1f} s, {together * cores / singly:.2f} times that")
+    print(f"taken by the host      {stolen / together / (os.cpu_count() or cores):.0%} of the cores' time in that run")
     print(
         f"memory                 {peak / 1024:.0f} MiB to lead the run, {largest / 1024:.0f} MiB in the largest process"
     )

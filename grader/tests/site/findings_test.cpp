@@ -105,7 +105,7 @@ TEST_CASE("the cure on each page about a finding leaves no finding") {
       return;
     }
     const std::string failed_case = between(shown, " --case ", " ");
-    const Result result = grade_text(split(file.filename().string(), '.')[0], cured, on_emulator(failed_case));
+    const Result result = grade_text(exercise_of(file).name, cured, on_emulator(failed_case));
     INFO(report_of(result));
     CHECK(result.verdict == Verdict::Pass);
     CHECK(result.findings.empty());

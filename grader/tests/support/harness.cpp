@@ -15,6 +15,8 @@ const Catalog& catalog() {
 
 const NamedExercise& exercise(const std::string& name) { return exercise_named(catalog(), name); }
 
+const NamedExercise& exercise_of(const fs::path& file) { return exercise(split(file.filename().string(), '.')[0]); }
+
 bool has_gpu() { return find_gpu().problem.empty(); }
 
 fs::path test_file(const fs::path& relative) { return workbook_folder() / "grader/tests" / relative; }
@@ -36,7 +38,7 @@ CheckOptions on_emulator(const std::string& only_case) {
 }
 
 Result grade(const fs::path& file, const CheckOptions& options) {
-  return check(read_source(file), exercise(split(file.filename().string(), '.')[0]), options);
+  return check(read_source(file), exercise_of(file), options);
 }
 
 Result grade_text(const std::string& exercise_name, const std::string& text, const CheckOptions& options) {

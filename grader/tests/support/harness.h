@@ -26,6 +26,8 @@ inline constexpr std::uint64_t SEED = 7;
 
 const Catalog& catalog();
 const NamedExercise& exercise(const std::string& name);
+/// The exercise that a file is named for, up to the first dot.
+const NamedExercise& exercise_of(const fs::path& file);
 /// For `doctest::skip(!has_gpu())`.
 bool has_gpu();
 

@@ -60,14 +60,14 @@ TEST_SUITE("full" * doctest::skip(!wants_full_suite())) {
   // The emulator builds for Ampere, and so never sees the code that is there for Hopper alone.
   TEST_CASE("every tuned solution builds for Hopper, and the memory-bound ones for Turing too") {
     on_all_cores(solutions_of(".tuned"), [](const fs::path& file) {
-      const std::string name = split(file.filename().string(), '.')[0];
+      const NamedExercise& one = exercise_of(file);
       for (const std::string architecture : {"90a", "75"}) {
-        if (architecture == "75" && (name.starts_with("matmul") || name == "conv2d")) continue;
+        if (architecture == "75" && (one.name.starts_with("matmul") || one.name == "conv2d")) continue;
         const auto built = build({.sources = {read_source(file)},
-                                  .parameters = exercise(name).parameters,
+                                  .parameters = one.parameters,
                                   .include_folders = {file.parent_path()},
                                   .architecture = architecture});
-        CHECK_MESSAGE(!built->failure, name, " for sm_", architecture);
+        CHECK_MESSAGE(!built->failure, one.name, " for sm_", architecture);
       }
     });
   }

@@ -12,7 +12,7 @@ namespace {
 /// What the first case to fail shows. `check` would go on to compile the file again in search of the cause, which
 /// doubles the time; the full suite does that.
 std::vector<Finding> first_symptoms(const fs::path& file) {
-  const NamedExercise& one = exercise(split(file.filename().string(), '.')[0]);
+  const NamedExercise& one = exercise_of(file);
   const std::unique_ptr<Build> built = build({.sources = {read_source(file)}, .parameters = one.parameters});
   if (built->failure) return {*built->failure};
   std::vector<std::string> cases = one.cases.required;
@@ -39,7 +39,7 @@ TEST_CASE("each exercise rejects its typical wrong answers, and other sound tech
 TEST_CASE("every exercise has a wrong submission, and a second technique that meets its goals") {
   std::set<std::string> with_goals, with_wrong;
   for (const fs::path& file : files_in(test_file("submissions"), ".cu")) {
-    const std::string name = split(file.filename().string(), '.')[0];
+    const std::string& name = exercise_of(file).name;
     const std::string expected = between(read_file(file), "// expect: ", "\n");
     if (expected != "pass") (expected == "goals" ? with_goals : with_wrong).insert(name);
   }

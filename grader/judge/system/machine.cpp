@@ -47,7 +47,7 @@ Quota read_quota(const fs::path& root) {
     const std::size_t path_at = line.find(":/");
     // A group outside this process's cgroup namespace lies under none of the groups that it can see.
     if (path_at == std::string::npos || line.compare(path_at, 4, ":/..") == 0) continue;
-    fs::path group = root / "sys/fs/cgroup" / fs::path(between(line, ":", ":")).filename();
+    fs::path group = root / "sys/fs/cgroup" / between(line, ":", ":");
     // A container may have its own group mounted at the top, while the path is still the host's.
     tighten(quota, group);
     for (const fs::path& step : fs::path(line.substr(path_at + 2))) tighten(quota, group /= step);

@@ -20,6 +20,7 @@ from exercises import EXERCISES
 from kernel import SOLUTIONS, BuildError, build
 from measure import fill_compile_cache, measure_exercise, measure_gpu
 from results import FORMAT, Record, summary
+from rounds import ROUNDS, join_rounds
 
 SOURCES = {
     "reference": "[0-9]*/{}.cu",
@@ -84,12 +85,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("exercises", nargs="*", help="all of them, if none is named")
     parser.add_argument("--out", type=Path, required=True, help="the file to write")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="compilers at once")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="processes that each time everything")
     arguments = parser.parse_args()
     for name in arguments.exercises:
         if name not in EXERCISES:
             parser.error(f"no exercise {name}; there are: {', '.join(EXERCISES)}")
-    if arguments.jobs < 1:
-        parser.error("--jobs must be at least 1")
+    for option in ("jobs", "rounds"):
+        if getattr(arguments, option) < 1:
+            parser.error(f"--{option} must be at least 1")
     if not arguments.out.parent.is_dir():
         parser.error(f"there is no folder {arguments.out.parent}")
     if not torch.cuda.is_available():
@@ -115,13 +118,17 @@ def main() -> int:
         report("compiling")
         names = arguments.exercises or list(EXERCISES)
         libraries, errors = prepare(names, Path(folder), arguments.jobs)
-        for record in measure_all(libraries, errors):
-            report(summary(record))
-            for kind, failure in record["failures"].items():
-                errors.append(f"{record['exercise']} ({kind}) failed: {failure}")
-            results["results"].append(record)
-            arguments.out.write_text(json.dumps(results, indent=1) + "\n")
-    for error in errors:
+        records = []
+        for number in range(1, arguments.rounds + 1):
+            report(f"round {number} of {arguments.rounds}")
+            for record in measure_all(libraries, errors):
+                report(summary(record))
+                for kind, failure in record["failures"].items():
+                    errors.append(f"{record['exercise']} ({kind}) failed: {failure}")
+                records.append(record)
+                results["results"] = join_rounds(records)
+                arguments.out.write_text(json.dumps(results, indent=1) + "\n")
+    for error in dict.fromkeys(errors):  # Every round may repeat one.
         report(error)
     return 1 if errors else 0
 

@@ -1,6 +1,7 @@
 """Times every way of solving an exercise, and checks what the timed calls wrote."""
 
 import inspect
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
@@ -14,7 +15,8 @@ from exercises import EXERCISES
 from kernel import Kernel
 from problem import Outputs, Problem, as_tuple, poison
 from results import Record
-from timer import MOST_SAMPLES, SAMPLES_OF_A_TRIAL, Timer, Timing, Trial
+from sampling import USUAL_TRIALS
+from timer import Timer, Timing, Trial
 from torch import Tensor
 from torch._inductor.runtime.benchmarking import benchmarker
 
@@ -75,7 +77,7 @@ def placements(problem: Problem, expected: Sequence[Tensor]) -> list[Problem]:
     """The problem and copies of it: one for each trial, if they fit in an eighth of the free memory."""
     free = torch.cuda.get_device_properties().total_memory - torch.cuda.memory_allocated()
     room = free // 8 // (problem.least_bytes(expected) + problem.unread_bytes)
-    return [problem, *(problem.copy() for _ in range(1, min(room, MOST_SAMPLES // SAMPLES_OF_A_TRIAL)))]
+    return [problem, *(problem.copy() for _ in range(1, min(room, USUAL_TRIALS)))]
 
 
 def time_contender(contender: Contender, timer: Timer, copies: Sequence[Problem], expected: Sequence[Tensor]) -> Timing:
@@ -116,10 +118,16 @@ def measure_problem(timer: Timer, problem: Problem, built: dict[str, Path]) -> R
     }
 
 
+def release_memory() -> None:
+    """What PyTorch keeps, a solution's scratch memory cannot use."""
+    torch.cuda.empty_cache()
+    time.sleep(0.25)  # For a moment after gigabytes are freed, a kernel can run 20 % slower.
+
+
 def measure_exercise(name: str, built: dict[str, Path]) -> list[Record]:
     """One record for each shape. `built` has the library of each kind of solution."""
     configure_torch()
-    torch.cuda.empty_cache()  # What PyTorch keeps, a solution's scratch memory cannot use.
+    release_memory()
     timer, exercise = Timer(), EXERCISES[name]
     autotune_with(timer.time_call)
     sizes = inspect.signature(exercise.make).parameters

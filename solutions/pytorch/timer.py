@@ -6,16 +6,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import torch
+from sampling import SAMPLES_OF_A_TRIAL, are_enough, typical_time
 
-SAMPLES_OF_A_TRIAL = 4
-MOST_SAMPLES = 128
-ENOUGH_MICROSECONDS = 50_000
 HEAD_START_CYCLES = 1_000_000  # about half a millisecond
 
 
 @dataclass(frozen=True)
 class Timing:
-    microseconds: float  # the median
+    microseconds: float
     spread: float  # the interquartile range, as a share of the median
     samples: int
     waits_for_host: bool  # The call blocks, so the host's work is in its time.
@@ -54,23 +52,25 @@ class Timer:
 
         Where the arrays lie in memory moves some kernels' times by 10 %, so each trial should have arrays of its own.
         """
-        times: list[float] = []
+        trials: list[list[float]] = []
         waits = 0
         for trial in placements:
             trial.call()  # It loads code, grows scratch memory and fills the caches of page addresses.
+            trials.append([])
             for _ in range(SAMPLES_OF_A_TRIAL):
                 trial.prepare()
                 microseconds, waited = self._sample(trial.call)
-                times.append(microseconds)
+                trials[-1].append(microseconds)
                 waits += waited
-            if len(times) >= MOST_SAMPLES or sum(times) >= ENOUGH_MICROSECONDS:
+            if are_enough(trials):
                 break
+        times = [time for trial in trials for time in trial]
         low, median, high = statistics.quantiles(times, n=4)
         spread = round((high - low) / median, 4)
-        return Timing(round(median, 2), spread, len(times), 2 * waits > len(times))
+        return Timing(round(typical_time(trials), 2), spread, len(times), 2 * waits > len(times))
 
     def time_call(self, call: Callable[[], object]) -> float:
-        """A quicker median, in µs, with the arrays where they are."""
+        """A quicker time, in µs, with the arrays where they are."""
         return self.time([Trial(call)] * 4).microseconds
 
     def _sample(self, call: Callable[[], object]) -> tuple[float, bool]:

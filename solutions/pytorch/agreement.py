@@ -33,6 +33,8 @@ def main() -> int:
     apart = [name for name, gap in gaps.items() if gap > ALLOWED]
     for name in apart:
         print(f"{name}: {first[name]:.1f} and {second[name]:.1f} µs")
+    if lone := first.keys() ^ second.keys():
+        print(f"Times that only one file has, and so are not compared: {len(lone)}.")
     print(
         f"{len(gaps) - len(apart)} of {len(gaps)} times above {SHORTEST_MICROSECONDS} µs agree within"
         f" {100 * ALLOWED:.0f} %. The largest difference is {100 * max(gaps.values()):.1f} %."

@@ -16,6 +16,14 @@ def run(script: Path, *arguments: Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run([sys.executable, "-B", script, *arguments], capture_output=True, text=True, check=False)
 
 
+def compare_runs(folder: Path, first: dict[str, float], second: dict[str, float]) -> subprocess.CompletedProcess[str]:
+    for name, times in (("a", first), ("b", second)):
+        timings = {kind: {"microseconds": time} for kind, time in times.items()}
+        record = {"exercise": "blur", "shape": {"n": 1}, "times": timings}
+        (folder / name).write_text(json.dumps({"format": 1, "results": [record]}))
+    return run(ROOT / "solutions/pytorch/agreement.py", folder / "a", folder / "b")
+
+
 def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path: Path) -> None:
     shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
     (tmp_path / "docs/benchmarks").mkdir(parents=True)
@@ -39,9 +47,12 @@ def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path: Path) 
 def test_two_runs_agree_unless_a_long_time_moves(
     tmp_path: Path, first: float, second: float, code: int, said: str
 ) -> None:
-    for name, time in (("a", first), ("b", second)):
-        record = {"exercise": "blur", "shape": {"n": 1}, "times": {"tuned": {"microseconds": time}}}
-        (tmp_path / name).write_text(json.dumps({"format": 1, "results": [record]}))
-    done = run(ROOT / "solutions/pytorch/agreement.py", tmp_path / "a", tmp_path / "b")
+    done = compare_runs(tmp_path, {"tuned": first}, {"tuned": second})
     assert done.returncode == code
     assert said in done.stdout + done.stderr
+    assert "only one file" not in done.stdout
+
+
+def test_times_that_one_run_lacks_are_counted(tmp_path: Path) -> None:
+    done = compare_runs(tmp_path, {"tuned": 100, "library": 100}, {"tuned": 100, "PyTorch": 100})
+    assert "only one file has, and so are not compared: 2." in done.stdout

@@ -9,6 +9,8 @@ APT_BUILD_TOOLS=(g++ binutils cmake ninja-build libcli11-dev libfmt-dev nlohmann
 CONDA_BUILD_TOOLS=(gxx cmake ninja cli11 fmt nlohmann_json doctest tomlplusplus libarchive libseccomp)
 CONDA_CUDA=(cuda-nvcc cuda-cudart-dev cuda-cccl cuda-profiler-api)
 HEADERS=(CLI/CLI.hpp fmt/format.h nlohmann/json.hpp doctest/doctest.h toml++/toml.h archive.h seccomp.h)
+# The largest files take about 550 MiB to compile.
+BYTES_PER_BUILD_JOB=$((600 << 20))
 
 say() { printf 'pmpp: %s\n' "$*" >&2; }
 
@@ -92,4 +94,28 @@ install_what_is_missing() {
   Toolkit and put its bin folder on PATH, or, with no root, install micromamba or conda and start this again.
   It will then fetch from conda-forge: ${CONDA_CUDA[*]}"
   fi
+}
+
+# Prints the memory limit of this process's cgroup and of each one above it. The argument holds proc and sys.
+cgroup_memory_limits() {
+  local controllers group
+  grep -s '' "$1/proc/self/cgroup" | while IFS=: read -r _ controllers group; do
+    [[ $group == /..* ]] && continue
+    group+=/
+    while [[ $group == */* ]]; do
+      group=${group%/*}
+      grep -shxE '[0-9]+' "$1/sys/fs/cgroup/$controllers$group"/memory.{max,limit_in_bytes} || true
+    done
+  done || true
+}
+
+# Prints how many files to compile at once. A container or a login node may show many cores and allow little memory.
+# The argument holds proc and sys.
+build_jobs() {
+  local jobs bytes
+  jobs=$(nproc)
+  for bytes in $(awk '/^MemTotal:/ { printf "%.0f", $2 * 1024 }' "$1/proc/meminfo") $(cgroup_memory_limits "$1"); do
+    if ((bytes / BYTES_PER_BUILD_JOB < jobs)); then jobs=$((bytes / BYTES_PER_BUILD_JOB)); fi
+  done
+  echo $((jobs > 1 ? jobs : 1))
 }

@@ -25,9 +25,9 @@ extern "C" void solve(const float* in, float* out, int height, int width, int ra
   const dim3 block(32, 8);
   const dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
   float* row_means;
-  cudaMalloc(&row_means, sizeof(float) * height * width);
+  cudaMallocAsync(&row_means, sizeof(float) * height * width, 0);
   blur_across<<<grid, block>>>(in, row_means, height, width, radius);
   // This launch starts only when every block of the one before has finished.
   blur_down<<<grid, block>>>(row_means, out, height, width, radius);
-  cudaFree(row_means);
+  cudaFreeAsync(row_means, 0);
 }

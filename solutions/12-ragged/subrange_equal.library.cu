@@ -31,12 +31,12 @@ struct EqualsPrevious {
 extern "C" void solve(const int* values, const int64_t* starts, const int64_t* stops, bool* any_equal, int ranges) {
   const Before before{values, starts, stops};
   int* order;
-  cudaMalloc(&order, ranges * sizeof(int));
+  cudaMallocAsync(&order, ranges * sizeof(int), 0);
   thrust::sequence(thrust::device, order, order + ranges);
   thrust::sort(thrust::device, order, order + ranges, before);
 
   const auto place = thrust::make_counting_iterator(0);
   const bool found = thrust::count_if(thrust::device, place + 1, place + ranges, EqualsPrevious{before, order}) > 0;
   cudaMemcpy(any_equal, &found, sizeof found, cudaMemcpyHostToDevice);
-  cudaFree(order);
+  cudaFreeAsync(order, 0);
 }

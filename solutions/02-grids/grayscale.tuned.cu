@@ -1,32 +1,24 @@
-// grayscale is limited by memory bandwidth. No pixel depends on its place, so the image is one flat array. A thread
-// takes four pixels, which are three 16-byte loads and one 16-byte store.
-#include "../common/pack.cuh"
+// grayscale is limited by memory bandwidth. No pixel depends on its place, so the image is one flat array. One pixel for
+// each thread leaves too few loads in flight, so a thread loads two before it stores either. Wider loads gain nothing:
+// a warp's three loads share the same sectors, which the L1 cache fetches once.
+#include "../common/launch_sizes.cuh"
 
-constexpr int THREADS = 256;
-constexpr int PIXELS = FULL_PACK<float>;
-constexpr int COLOURS = 3;
+constexpr int THREADS = 512;
+constexpr int PIXELS = 2;  // for each thread, a block's width apart, so that a warp's pixels are neighbours
 
-__device__ float luminance(float red, float green, float blue) {
-  return 0.2989f * red + 0.5870f * green + 0.1140f * blue;
-}
-
-__global__ void to_gray(const float* rgb, float* gray, int n) {
-  const int first = (blockIdx.x * THREADS + threadIdx.x) * PIXELS;
-  if (first + PIXELS > n) {
-    for (int p = first; p < n; ++p) gray[p] = luminance(rgb[COLOURS * p], rgb[COLOURS * p + 1], rgb[COLOURS * p + 2]);
-    return;
-  }
-
-  // Each load uses a third of the bytes that the warp spans. The L1 cache keeps the rest for the other two.
-  Pack<float> packs[COLOURS];
-  for (int k = 0; k < COLOURS; ++k) packs[k] = load_cached<PIXELS>(&rgb[COLOURS * first + k * PIXELS]);
-  const auto value = [&](int i) { return packs[i / PIXELS][i % PIXELS]; };
-
-  Pack<float> grays;
+__global__ void to_gray(const float* __restrict__ rgb, float* __restrict__ gray, int n) {
+  const int first = blockIdx.x * THREADS * PIXELS + threadIdx.x;
+  float grays[PIXELS];
 #pragma unroll
-  for (int p = 0; p < PIXELS; ++p)
-    grays[p] = luminance(value(COLOURS * p), value(COLOURS * p + 1), value(COLOURS * p + 2));
-  store_pack(&gray[first], grays);
+  for (int k = 0; k < PIXELS; ++k) {
+    // Past the end a thread rereads the last pixel. A branch here would make each pixel wait for the one before.
+    const int pixel = min(first + k * THREADS, n - 1);
+    grays[k] = 0.2989f * rgb[3 * pixel] + 0.5870f * rgb[3 * pixel + 1] + 0.1140f * rgb[3 * pixel + 2];
+  }
+#pragma unroll
+  for (int k = 0; k < PIXELS; ++k) {
+    if (first + k * THREADS < n) gray[first + k * THREADS] = grays[k];
+  }
 }
 
 extern "C" void solve(const float* rgb, float* gray, int height, int width) {

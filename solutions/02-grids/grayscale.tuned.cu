@@ -1,6 +1,6 @@
-// grayscale is limited by memory bandwidth. No pixel depends on its place, so the image is one flat array. One pixel for
-// each thread leaves too few loads in flight, so a thread loads two before it stores either. Wider loads gain nothing:
-// a warp's three loads share the same sectors, which the L1 cache fetches once.
+// grayscale is limited by memory bandwidth. No pixel depends on its place, so the image is one flat array. One pixel
+// for each thread leaves too few loads in flight, so a thread loads two before it stores either. Wider loads gain
+// nothing: a warp's three loads share the same sectors, which the L1 cache fetches once.
 #include "../common/launch_sizes.cuh"
 
 constexpr int THREADS = 512;

@@ -4,9 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from results import microseconds, read, shape_name
+from results import SHORTEST_MICROSECONDS, microseconds, read, shape_name
 
-SHORTEST_MICROSECONDS = 50  # Below this, the launch's jitter is a large share.
 ALLOWED = 0.03
 
 

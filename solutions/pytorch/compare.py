@@ -20,7 +20,7 @@ from exercises import EXERCISES
 from kernel import SOLUTIONS, BuildError, build
 from measure import fill_compile_cache, measure_exercise, measure_gpu
 from results import FORMAT, Record, summary
-from rounds import ROUNDS, join_rounds
+from rounds import MOST_ROUNDS, USUAL_ROUNDS, join_rounds, next_round
 
 SOURCES = {
     "reference": "[0-9]*/{}.cu",
@@ -85,13 +85,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("exercises", nargs="*", help="all of them, if none is named")
     parser.add_argument("--out", type=Path, required=True, help="the file to write")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="compilers at once")
-    parser.add_argument("--rounds", type=int, default=ROUNDS, help="processes that each time everything")
+    usual = f"{USUAL_ROUNDS}, and up to {MOST_ROUNDS} for an exercise whose times differ"
+    parser.add_argument("--rounds", type=int, help=f"processes that each time everything; without it, {usual}")
     arguments = parser.parse_args()
     for name in arguments.exercises:
         if name not in EXERCISES:
             parser.error(f"no exercise {name}; there are: {', '.join(EXERCISES)}")
     for option in ("jobs", "rounds"):
-        if getattr(arguments, option) < 1:
+        if (number := getattr(arguments, option)) is not None and number < 1:
             parser.error(f"--{option} must be at least 1")
     if not arguments.out.parent.is_dir():
         parser.error(f"there is no folder {arguments.out.parent}")
@@ -119,9 +120,11 @@ def main() -> int:
         names = arguments.exercises or list(EXERCISES)
         libraries, errors = prepare(names, Path(folder), arguments.jobs)
         records = []
-        for number in range(1, arguments.rounds + 1):
-            report(f"round {number} of {arguments.rounds}")
-            for record in measure_all(libraries, errors):
+        done = 0
+        while chosen := next_round(names, results["results"], done, arguments.rounds):
+            done += 1
+            report(f"round {done}: {', '.join(chosen)}")
+            for record in measure_all({name: libraries[name] for name in chosen}, errors):
                 report(summary(record))
                 for kind, failure in record["failures"].items():
                     errors.append(f"{record['exercise']} ({kind}) failed: {failure}")

@@ -6,6 +6,7 @@ from typing import Any
 
 FORMAT = 1
 PEERS = ("library", "PyTorch", "torch.compile", "torch.fft")
+SHORTEST_MICROSECONDS = 50  # of a time that should repeat. Below this, the launch's jitter is a large share.
 
 Record = dict[str, Any]
 

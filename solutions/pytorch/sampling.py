@@ -25,6 +25,11 @@ def typical_time(trials: Trials) -> float:
     return statistics.fmean(medians[left_out : len(medians) - left_out])
 
 
+def is_steady(time: float, measurements: Sequence[float]) -> bool:
+    """Whether the measurements that a time was made of, two or more, fix it closely enough."""
+    return statistics.stdev(measurements) / math.sqrt(len(measurements)) <= WANTED_ERROR * time
+
+
 def are_enough(trials: Trials) -> bool:
     """A noisy contender gets more trials than usual, up to a limit."""
     total = sum(map(sum, trials))
@@ -32,5 +37,4 @@ def are_enough(trials: Trials) -> bool:
         return True
     if len(trials) < FEWEST_TRIALS or (len(trials) < USUAL_TRIALS and total < USUAL_MICROSECONDS):
         return False
-    error = statistics.stdev(statistics.median(trial) for trial in trials) / math.sqrt(len(trials))
-    return error <= WANTED_ERROR * typical_time(trials)
+    return is_steady(typical_time(trials), [statistics.median(trial) for trial in trials])

@@ -1,5 +1,6 @@
 """How long compare.py samples, and how it joins its rounds. None of this needs PyTorch or a GPU."""
 
+import itertools
 import random
 import statistics
 import sys
@@ -11,7 +12,7 @@ from places import ROOT
 
 sys.path.append(str(ROOT / "solutions/pytorch"))
 
-from rounds import join_rounds
+from rounds import join_rounds, next_round
 from sampling import SAMPLES_OF_A_TRIAL, are_enough, typical_time
 
 
@@ -73,3 +74,36 @@ def test_a_contender_that_is_wrong_in_one_round_has_no_time(failing_round: int) 
     records[failing_round] = record(9, {"tuned": "off by 1"}, library=7)
     (joined,) = join_rounds(records)
     assert (list(joined["times"]), joined["failures"]) == (["library"], {"tuned": "off by 1"})
+
+
+def time_in_rounds(exercises: dict[str, Callable[[], float]], asked: int | None = None) -> dict[str, dict[str, Any]]:
+    """Each exercise's timing, from as many rounds as compare.py would take."""
+    records: list[dict[str, Any]] = []
+    done = 0
+    while chosen := next_round(list(exercises), join_rounds(records), done, asked):
+        done += 1
+        records += [record(9, tuned=500, PyTorch=exercises[name]()) | {"exercise": name} for name in chosen]
+    return {joined["exercise"]: joined["times"]["PyTorch"] for joined in join_rounds(records)}
+
+
+@pytest.mark.parametrize(("asked", "rounds"), [(None, [3, 3, 4, 10]), (1, [1] * 4), (3, [3] * 4), (12, [12] * 4)])
+def test_only_long_unsteady_times_get_further_rounds(asked: int | None, rounds: list[int]) -> None:
+    times = {"steady": [300, 301], "short": [10, 12], "settling": [297, 303, 300, 300], "unsteady": [280, 320]}
+    timings = time_in_rounds({name: itertools.cycle(cycle).__next__ for name, cycle in times.items()}, asked)
+    assert [len(timing["rounds"]) for timing in timings.values()] == rounds
+
+
+def test_an_exercise_that_crashed_in_most_rounds_is_not_repeated() -> None:
+    assert next_round(["sort", "merge"], join_rounds([record(9, tuned=500)]), 3, None) == []
+
+
+def test_further_rounds_bring_two_runs_closer() -> None:
+    chance = random.Random(1)
+
+    def pairs_apart(asked: int | None) -> int:
+        times = [
+            time_in_rounds({"sort": lambda: chance.gauss(300, 6)}, asked)["sort"]["microseconds"] for _ in range(600)
+        ]
+        return sum(max(pair) / min(pair) > 1.03 for pair in zip(times[::2], times[1::2], strict=True))
+
+    assert 3 * pairs_apart(None) < pairs_apart(3)

@@ -70,7 +70,7 @@ int main(int, char** argv) {
   constexpr int N = 256;
   const std::string name = argv[1];
   // For the matrix product SIZE counts multiply-adds, and otherwise elements.
-  const long long size = std::atoll(argv[2]);
+  const long long size = std::strtoll(argv[2], nullptr, 10);
   const int n = static_cast<int>(name == "matmul" ? size / N : size);
   float *a = filled(n), *b = filled(std::max(n, N * N)), *c = filled(n);
   float expected = value_at(1);  // of c[1]

@@ -30,10 +30,11 @@ void* archive_function(const char* name) {
   return function;
 }
 
-ArchiveHandle::ArchiveHandle(archive* handle) : handle_(handle), locale_before_(uselocale(utf8_locale())) {}
+ArchiveHandle::ArchiveHandle(archive* handle)
+    : handle_(handle), free_(PMPP_ARCHIVE(archive_free)), locale_before_(uselocale(utf8_locale())) {}
 
 ArchiveHandle::~ArchiveHandle() {
-  PMPP_ARCHIVE(archive_free)(handle_);
+  free_(handle_);
   uselocale(locale_before_);
 }
 

@@ -30,6 +30,7 @@ class ArchiveHandle {
 
  private:
   archive* handle_;
+  decltype(&archive_free) free_;  ///< found beforehand, since looking for it may throw
   locale_t locale_before_;
 };
 

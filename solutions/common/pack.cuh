@@ -83,7 +83,7 @@ __device__ void store_pack(T* to, const Pack<T, N>& pack) {
     asm("st.global.cg.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(w.x), "r"(w.y), "r"(w.z), "r"(w.w) : "memory");
   } else if constexpr (sizeof w == 8) {
     asm("st.global.cg.v2.u32 [%0], {%1, %2};" ::"l"(to), "r"(w.x), "r"(w.y) : "memory");
-  } else if constexpr (sizeof w == 4) {
+  } else if constexpr (sizeof w == 4) {  // NOLINT(bugprone-branch-clone): it does not read the assembly
     asm("st.global.cg.u32 [%0], %1;" ::"l"(to), "r"(w) : "memory");
   } else {
     asm("st.global.cg.u16 [%0], %1;" ::"l"(to), "h"(w) : "memory");

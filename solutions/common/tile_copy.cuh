@@ -11,7 +11,7 @@ template <int BYTES>
 __device__ void start_copy(void* to, const void* from, bool inside) {
   static_assert(BYTES == 4 || BYTES == 16);
   const int bytes_read = inside ? BYTES : 0;
-  if constexpr (BYTES == 16) {
+  if constexpr (BYTES == 16) {  // NOLINT(bugprone-branch-clone): it does not read the assembly
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(to)), "l"(from), "r"(bytes_read)
                  : "memory");
   } else {

@@ -61,7 +61,7 @@ struct Sandbox {
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
 Words bubblewrap_words(const Isolation& isolation, const Sandbox& box) {
-  Words words = {find_program("bwrap"), "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"};
+  Words words = {find_program("bwrap"), "--as-pid-1", "--cap-drop", "ALL"};
   append(words, {"--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"});
   // In a user namespace, root has no rights over other users' folders, and so cannot mount what lies in one.
   if (!isolation.passes_folders) words.emplace_back("--unshare-user-try");
@@ -173,6 +173,9 @@ Confine confinement(const Isolation& isolation, const fs::path& own_folder, cons
     append(words, command.arguments);
     command.arguments = std::move(words);
     command.wrappers = isolation.bubblewrap ? 2 : 1;
+    // A death signal, as from --die-with-parent, would leave nvcc's passes running, or half of a bwrap that is
+    // starting.
+    command.watches_lifeline = true;
   };
 }
 

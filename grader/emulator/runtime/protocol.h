@@ -12,6 +12,8 @@ namespace pmpp {
 /// and then managed and pinned memory, each byte at its address less DEVICE_ADDRESSES_BEGIN.
 inline constexpr int CHANNEL_DESCRIPTOR = 100;
 inline constexpr int SHARED_DESCRIPTOR = 101;
+/// For a sandbox, a pipe that nothing is written to. It closes when the judge ends, even by SIGKILL.
+inline constexpr int LIFELINE_DESCRIPTOR = 102;
 
 /// Nothing of the host's is mapped here, so the host faults on a device pointer as it does with a real GPU.
 inline constexpr std::uint64_t DEVICE_ADDRESSES_BEGIN = 0x2000'0000'0000;

@@ -12,6 +12,7 @@
 #include <fstream>
 #include <thread>
 
+#include "emulator/runtime/protocol.h"
 #include "judge/system/errors.h"
 
 namespace pmpp {
@@ -41,7 +42,7 @@ std::vector<std::string> environment_of(const Command& command) {
 /// Runs between fork and exec, where nothing may allocate.
 bool prepare_child(const Command& command, pid_t parent, std::vector<int>& spares) {
   if (!command.interactive) setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (!command.watches_lifeline) prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) return false;
   auto spare = spares.begin();
   for (const auto& [theirs, ours] : command.descriptors) *spare++ = fcntl(ours, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS);
@@ -65,7 +66,12 @@ std::pair<Descriptor, Descriptor> make_pipe() {
 
 }  // namespace
 
-Process::Process(const Command& command) : leads_group_(!command.interactive) {
+Process::Process(Command command) : leads_group_(!command.interactive) {
+  Descriptor lifeline_reader;
+  if (command.watches_lifeline) {
+    std::tie(lifeline_reader, lifeline_) = make_pipe();
+    command.descriptors[LIFELINE_DESCRIPTOR] = lifeline_reader.get();
+  }
   const std::vector<std::string> variables = environment_of(command);
   const std::vector<char*> arguments = pointers_to(command.arguments);
   const std::vector<char*> entries = pointers_to(variables);
@@ -164,7 +170,7 @@ std::string Capture::take() {
 Finished run_command(Command command, Seconds limit) {
   Capture capture(std::size_t{4} << 20);
   capture.attach(command);
-  Process process(command);
+  Process process(std::move(command));
   capture.close_writer();
   const auto deadline = std::chrono::steady_clock::now() + limit;
   while (std::chrono::steady_clock::now() < deadline) {

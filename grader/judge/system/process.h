@@ -26,6 +26,8 @@ struct Command {
   bool interactive = false;
   /// How many processes, each the parent of the next, are started before the program itself, as by a sandbox.
   int wrappers = 0;
+  /// It ends its own group once LIFELINE_DESCRIPTOR closes, and so is not killed when its owner is.
+  bool watches_lifeline = false;
 };
 
 /// Rewrites a command that will compile or run a submission, for instance to put it in a sandbox.
@@ -34,7 +36,7 @@ using Confine = std::function<void(Command&)>;
 class Process {
  public:
   /// Throws SetupError if the program cannot be started.
-  explicit Process(const Command& command);
+  explicit Process(Command command);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -52,6 +54,7 @@ class Process {
   mutable pid_t program_ = -1;
   mutable int wrappers_ = 0;
   bool leads_group_;
+  Descriptor lifeline_;
   std::optional<int> status_;
 };
 

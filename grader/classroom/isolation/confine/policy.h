@@ -46,7 +46,8 @@ inline void require(bool holds, const std::string& doing) {
 int landlock_rules(const Policy& policy);
 void enter_landlock(int rules);
 void filter_system_calls(Role role);
-/// Waits for the child, ends it if it goes over a cap, and gives its status.
+/// Waits for the child, ends it if it goes over a cap, and gives its status. If the grader goes, it ends the whole
+/// process group, itself included.
 int watch(pid_t child, const Policy& policy);
 
 }  // namespace pmpp::confine

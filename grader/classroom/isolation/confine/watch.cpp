@@ -1,9 +1,12 @@
 // The caps that no resource limit gives a user without root: shared memory, threads, and the sum of all files.
+#include <poll.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -44,6 +47,14 @@ std::string excess(pid_t child, const Policy& policy) {
   return "";
 }
 
+void end_if_grader_is_gone() {
+  pollfd lifeline{LIFELINE_DESCRIPTOR, POLLIN, 0};
+  if (poll(&lifeline, 1, 0) != 1 || (lifeline.revents & POLLHUP) == 0) return;
+  kill(0, SIGKILL);
+  // The first process of a namespace survives that.
+  _exit(EXIT_FAILURE);
+}
+
 }  // namespace
 
 int watch(pid_t child, const Policy& policy) {
@@ -53,6 +64,7 @@ int watch(pid_t child, const Policy& policy) {
   sigprocmask(SIG_BLOCK, &ended, nullptr);
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
+    end_if_grader_is_gone();
     if (const std::string cap = excess(child, policy); !cap.empty()) {
       std::fprintf(stderr, "\n%s %s.\n", OVER_A_CAP, cap.c_str());
       kill(child, SIGKILL);

@@ -15,10 +15,11 @@ extern "C" void solve(const float* a, const float* b, float* out, int m, int n) 
 }
 #else
 // The CUB of older toolkits has no merge.
-#include <thrust/execution_policy.h>
 #include <thrust/merge.h>
 
+#include "../common/thrust_pooled.cuh"
+
 extern "C" void solve(const float* a, const float* b, float* out, int m, int n) {
-  thrust::merge(thrust::device, a, a + m, b, b + n, out);
+  thrust::merge(pooled(), a, a + m, b, b + n, out);
 }
 #endif

@@ -1,5 +1,4 @@
 // logsumexp with Thrust: merging two summaries is associative, so a reduction by row does it all in one pass.
-#include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -7,6 +6,8 @@
 #include <thrust/reduce.h>
 
 #include <cfloat>
+
+#include "../common/thrust_pooled.cuh"
 
 // Stands for the sum of exp(x) over some values, as sum * exp(top).
 struct ExpSum {
@@ -38,7 +39,7 @@ struct Logarithm {
 
 extern "C" void solve(const float* x, float* out, int rows, int cols) {
   const auto keys = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), RowOf{cols});
-  thrust::reduce_by_key(thrust::device, keys, keys + rows * cols, thrust::make_transform_iterator(x, Summarize{}),
+  thrust::reduce_by_key(pooled(), keys, keys + rows * cols, thrust::make_transform_iterator(x, Summarize{}),
                         thrust::make_discard_iterator(), thrust::make_transform_output_iterator(out, Logarithm{}),
                         cuda::std::equal_to<int>{}, Merge{});
 }

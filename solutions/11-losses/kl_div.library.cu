@@ -1,9 +1,10 @@
 // kl_div with Thrust: transform_reduce fuses the terms with their sum.
 #include <cuda_bf16.h>
-#include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
+
+#include "../common/thrust_pooled.cuh"
 
 enum Reduction { NONE, SUM, MEAN, BATCH_MEAN };
 
@@ -24,10 +25,10 @@ extern "C" void solve(const __nv_bfloat16* log_q, const __nv_bfloat16* p, float*
   const thrust::counting_iterator<int> first(0);
   const Term term{log_q, p, log_target};
   if (reduction == NONE) {
-    thrust::transform(thrust::device, first, first + n, loss, term);
+    thrust::transform(pooled(), first, first + n, loss, term);
     return;
   }
-  const float sum = thrust::transform_reduce(thrust::device, first, first + n, term, 0.0f, cuda::std::plus<float>{});
+  const float sum = thrust::transform_reduce(pooled(), first, first + n, term, 0.0f, cuda::std::plus<float>{});
   const float result = sum / (reduction == SUM ? 1 : reduction == MEAN ? n : rows);
   cudaMemcpy(loss, &result, sizeof result, cudaMemcpyHostToDevice);
 }

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "../common/thrust_pooled.cuh"
+
 struct LengthBefore {
   const int64_t* offsets;
   int64_t target;
@@ -28,10 +30,10 @@ struct PositionAt {
 
 extern "C" void solve(const int64_t* offsets, int64_t* padded_offsets, int64_t* index, int lists, int target) {
   int64_t* end = padded_offsets + lists + 1;
-  thrust::tabulate(thrust::device, padded_offsets, end, LengthBefore{offsets, target});
-  thrust::inclusive_scan(thrust::device, padded_offsets, end, padded_offsets);
+  thrust::tabulate(pooled(), padded_offsets, end, LengthBefore{offsets, target});
+  thrust::inclusive_scan(pooled(), padded_offsets, end, padded_offsets);
 
   int64_t slots;
   cudaMemcpy(&slots, padded_offsets + lists, sizeof slots, cudaMemcpyDeviceToHost);
-  thrust::tabulate(thrust::device, index, index + slots, PositionAt{offsets, padded_offsets, lists});
+  thrust::tabulate(pooled(), index, index + slots, PositionAt{offsets, padded_offsets, lists});
 }

@@ -1,11 +1,12 @@
 // subrange_equal with Thrust: sort the ranges by their contents, and equal ones become neighbours.
 #include <thrust/count.h>
-#include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
 
 #include <cstdint>
+
+#include "../common/thrust_pooled.cuh"
 
 // Orders ranges by their length, then by the first value in which they differ.
 struct Before {
@@ -32,11 +33,11 @@ extern "C" void solve(const int* values, const int64_t* starts, const int64_t* s
   const Before before{values, starts, stops};
   int* order;
   cudaMallocAsync(&order, ranges * sizeof(int), 0);
-  thrust::sequence(thrust::device, order, order + ranges);
-  thrust::sort(thrust::device, order, order + ranges, before);
+  thrust::sequence(pooled(), order, order + ranges);
+  thrust::sort(pooled(), order, order + ranges, before);
 
   const auto place = thrust::make_counting_iterator(0);
-  const bool found = thrust::count_if(thrust::device, place + 1, place + ranges, EqualsPrevious{before, order}) > 0;
+  const bool found = thrust::count_if(pooled(), place + 1, place + ranges, EqualsPrevious{before, order}) > 0;
   cudaMemcpy(any_equal, &found, sizeof found, cudaMemcpyHostToDevice);
   cudaFreeAsync(order, 0);
 }

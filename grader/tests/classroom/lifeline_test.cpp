@@ -2,7 +2,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 #include <thread>
 
@@ -16,29 +15,26 @@ namespace {
 /// Runs the command in a process that is killed after `delay`, or without one once the command has printed. Says
 /// whether all that it started has then ended.
 bool ends_with_its_owner(Command command, std::optional<std::chrono::microseconds> delay = {}) {
-  std::array<int, 2> ends{};
-  REQUIRE(pipe(ends.data()) == 0);
-  const Descriptor reader(ends[0]);
-  Descriptor writer(ends[1]);
-  command.descriptors[STDOUT_FILENO] = command.descriptors[STDERR_FILENO] = writer.get();
+  Capture output(1);
+  output.attach(command);
   const pid_t owner = fork();
   REQUIRE(owner >= 0);
   if (owner == 0) {
     Process(command).wait_for(Seconds(60));
     _exit(0);
   }
-  writer = Descriptor();
+  output.close_writer();
   if (delay) {
     std::this_thread::sleep_for(*delay);
   } else {
-    char printed = 0;
-    CHECK(read(reader.get(), &printed, 1) == 1);
-    CHECK(printed == '\n');
+    pollfd printing{output.descriptor(), POLLIN, 0};
+    CHECK(poll(&printing, 1, -1) == 1);
+    CHECK(output.take() == "\n");
   }
   kill(owner, SIGKILL);
   waitpid(owner, nullptr, 0);
   // The pipe closes when the last process that holds it has ended.
-  pollfd closing{reader.get(), POLLHUP, 0};
+  pollfd closing{output.descriptor(), POLLHUP, 0};
   return poll(&closing, 1, 20'000) == 1;
 }
 

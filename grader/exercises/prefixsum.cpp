@@ -53,7 +53,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, "n=1051003,whole"},
                 {Measure::WorkEfficient, 320, "n=1051003,whole"},
                 {Measure::FewPasses, 5, "n=1051003,whole"},
-                {Measure::Pace, 3400, "n=1051003,whole", "n=268435456,whole"}},
+                {Measure::Pace, 2300, "n=1051003,whole", "n=268435456,whole"}},
       .trial = trial,
   };
 }

@@ -30,10 +30,7 @@ class DemandList {
     add_waiting(traffic);
     add_spills();
     add_hot_atomics();
-    one_ = find(usage_.waiting_instruction);
-    // Blocks that wait for a lock keep asking for it, and so hold up the one that would let go.
-    const bool is_lock = one_ != nullptr && one_->array != 0 && usage_.arrays.at(one_->array).bytes < usage_.blocks;
-    add(Resource::Chain, Limiter::SerialChain, (is_lock ? LOCK_FACTOR : 1) * usage_.longest_chain);
+    add_longest_chain();
     one_ = nullptr;
     add(Resource::BlockStarts, Limiter::BlockStarts, usage_.blocks * rates_.block_start_ns * rates_.clock_mhz / 1000);
     return std::move(demands_);
@@ -54,6 +51,22 @@ class DemandList {
     const double active = lanes_ < FEW_LANES && one_ != nullptr ? (*one_)[LANES] / (*one_)[RUNS] / WARP_SIZE : 1;
     add(resource, cause, cycles * active);
     add(resource, Limiter::IdleLanes, cycles * (1 - active));
+  }
+
+  /// The holders of a lock take turns even if none was seen to wait, as when the emulator's first block did all the
+  /// work.
+  void add_longest_chain() {
+    one_ = find(usage_.waiting_instruction);
+    // Blocks that wait for a lock keep asking for it, and so hold up the one that would let go.
+    const bool is_lock = one_ != nullptr && one_->array != 0 && usage_.arrays.at(one_->array).bytes < usage_.blocks;
+    double cycles = (is_lock ? LOCK_FACTOR : 1) * usage_.longest_chain;
+    for (const InstructionUsage& one : usage_.instructions) {
+      if (one[LOCKS_TAKEN] == 0 || one.array == 0) continue;
+      const double locks = usage_.arrays.at(one.array).bytes / one.form.size;
+      const double held = to_all_ * one[LOCKS_TAKEN] / locks * LOCK_FACTOR * TRIPS_UNDER_A_LOCK * rates_.l2_latency;
+      if (held > cycles) std::tie(cycles, one_) = std::pair(held, &one);
+    }
+    add(Resource::Chain, Limiter::SerialChain, cycles);
   }
 
   /// The atomics on a line take turns. Blocks that each keep to a few lines are taken to work through their array in

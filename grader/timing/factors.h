@@ -16,7 +16,8 @@ inline constexpr double L2_FACTOR = 1.2;
 inline constexpr double L2_STORE_FACTOR = 1.49;
 inline constexpr double DRAM_WRITE_FACTOR = 0.993;
 inline constexpr double LOCK_FACTOR = 1.29;
-inline constexpr double SPILL_FACTOR = 7.3;  ///< spills gather in the busiest loop
+inline constexpr double TRIPS_UNDER_A_LOCK = 3;  ///< to the L2 cache: the swap, what it guards, and the release
+inline constexpr double SPILL_FACTOR = 7.3;      ///< spills gather in the busiest loop
 
 // Of a multiprocessor.
 inline constexpr double SPECIAL_LANES = 16;

@@ -45,6 +45,13 @@ bool adds_one(const Instruction& atomic) {
   return has_modifier(atomic, "add") && last.kind == ptx::Operand::Kind::Integer && last.value == 1;
 }
 
+/// A word that is swapped from 0 or 1 again and again is a lock.
+int locks_taken(const Access& access) {
+  if (access.instruction.family != Family::CompareAndSwap) return 0;
+  const Reg expected = access.instruction.sources[1];
+  return lane_count(access.changed & lanes_where([&](int lane) { return access.warp.get(expected, lane) <= 1; }));
+}
+
 bool is_floating(const Instruction& instruction) {
   return std::ranges::any_of(instruction.statement->modifiers, [](const std::string& word) {
     const auto type = ptx::parse_type(word);
@@ -146,6 +153,7 @@ void MemoryMeter::on_store(const Requests& requests, InstructionUsage& usage, u3
 }
 
 void MemoryMeter::on_atomic(const Access& access, const Requests& requests, InstructionUsage& usage, u32 block) {
+  usage.tallies[LOCKS_TAKEN] += locks_taken(access);
   for (const Request& request : requests) {
     u32 rounds = 0;
     for (u64 sector = request.line * SECTORS_OF_A_LINE; sector < (request.line + 1) * SECTORS_OF_A_LINE; ++sector) {

@@ -36,6 +36,7 @@ enum Tally : u8 {
   NEW_STORED_SECTORS,
   PARTLY_STORED_SECTORS,
   ATOMIC_ROUNDS,  ///< in which the lanes of an atomic are served, one for each sector and each that shares an address
+  LOCKS_TAKEN,    ///< lanes whose compare-and-swap changed a 0 or a 1
   CYCLES,         ///< by which it, or waiting for it, lengthened its warp
   FAR_CYCLES,     ///< of those, waiting for what was not in the L1 cache
   TALLIES

@@ -1,4 +1,4 @@
-// expect: goals
+// expect: pass
 // A Brent-Kung tree scans each tile, and the tiles' totals are scanned recursively and added back.
 #include <cuda_runtime.h>
 

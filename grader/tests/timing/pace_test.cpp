@@ -1,6 +1,5 @@
 // The rule that these tests hold: a kernel that takes three times as long as the reference misses a goal.
 #include <algorithm>
-#include <set>
 
 #include "judge/compile/build.h"
 #include "judge/goals.h"
@@ -11,10 +10,8 @@ namespace pmpp::test {
 namespace {
 
 constexpr double SLOW = 3;
-/// These are that slow and meet every goal. docs/goals.md says why.
-const std::set<std::string> ESCAPES = {"grayscale.locked_queue.cu TILE=32768",
-                                       "long_sum.finished_on_the_host.cu PIECES=128",
-                                       "prefixsum.runs_in_shared.cu RUN=32"};
+/// Its kernel keeps pace, and the rest of its time is the host's.
+constexpr std::string_view WAITS_FOR_THE_HOST = "long_sum.finished_on_the_host.cu PIECES=128";
 
 /// It runs only the goals' cases, which the specimen must pass or be too slow for.
 void check_misses_a_goal(const Specimen& specimen) {
@@ -67,6 +64,10 @@ TEST_CASE("a fixed grid that a small case leaves mostly idle keeps pace, and a k
   CHECK(tiny.costliest.line == specimen_named("vectoradd.block_size.cu THREADS=32").marked_line());
 }
 
+TEST_CASE("the holders of a lock take turns, even if the emulator's first block does all the work") {
+  check_misses_a_goal(specimen_named("grayscale.locked_queue.cu TILE=32768"));
+}
+
 TEST_CASE("an H100 bears out which kernels are called slow and which sound") {
   for (const Specimen& specimen : corpus()) {
     INFO(specimen.name());
@@ -77,7 +78,7 @@ TEST_CASE("an H100 bears out which kernels are called slow and which sound") {
 
 TEST_CASE("the kernels that an H100 ran three times as slowly as the reference miss a goal" * in_full_suite()) {
   on_all_cores(timed_specimens(), [](const Specimen& specimen) {
-    if (slowdown_of(specimen) >= SLOW && !ESCAPES.contains(specimen.name())) check_misses_a_goal(specimen);
+    if (slowdown_of(specimen) >= SLOW && specimen.name() != WAITS_FOR_THE_HOST) check_misses_a_goal(specimen);
   });
 }
 

@@ -87,12 +87,16 @@ TEST_SUITE("full" * in_full_suite()) {
     sweep_seeds(files, [](const fs::path&, const Result& result) { CHECK(result.meets_all_goals()); });
   }
 
-  TEST_CASE("every library and tuned solution passes on a GPU" * needs_gpu()) {
+  TEST_CASE("every library and tuned solution is right on a GPU" * needs_gpu()) {
     for (const char* variant : {".library", ".tuned"}) {
       for (const fs::path& file : solutions_of(variant)) {
         const Result result = grade(file, {.device = DeviceChoice::Gpu, .seed = SEED, .jobs = core_count()});
         INFO(report_of(result));
-        CHECK(result.verdict == Verdict::Pass);
+        // What the emulator cannot run is never a pass, whatever its values.
+        CHECK(result.verdict == grade(file).verdict);
+        CHECK(std::ranges::count_if(result.cases, [](const CaseResult& done) {
+                return done.on_gpu && done.status == CaseStatus::Passed;
+              }) == std::ssize(exercise_of(file).all_cases()));
       }
     }
   }

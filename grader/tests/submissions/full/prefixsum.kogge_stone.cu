@@ -1,5 +1,6 @@
-// expect: goals
-// What the hints describe, with the largest tile: two barriers a round, and a recursive call on the tiles' totals.
+// expect: pass
+// misses: pace
+// An element for each thread, with the largest tile: two barriers a round, and a recursive call on the tiles' totals.
 __global__ void scan_tiles(const float* x, float* y, float* totals, int n) {
   extern __shared__ float tile[];
   const int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;

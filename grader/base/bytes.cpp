@@ -43,11 +43,14 @@ Bytes::Bytes(u64 size, std::string_view pattern)
   }
 }
 
-Bytes::Bytes(u64 size, int file, u64 offset) : bytes_(map(size, MAP_SHARED, file, offset), Release{size}) {}
+Bytes::Bytes(u64 size, int file, u64 offset) {
+  const u64 lead = offset % getpagesize();
+  bytes_ = {static_cast<u8*>(map(lead + size, MAP_SHARED, file, offset - lead)) + lead, Release{lead + size}};
+}
 
 void Bytes::Release::operator()(void* bytes) const {
   if (mapped == 0) return std::free(bytes);
-  munmap(bytes, mapped);
+  munmap(static_cast<u8*>(bytes) - reinterpret_cast<std::uintptr_t>(bytes) % getpagesize(), mapped);
 }
 
 }  // namespace pmpp

@@ -33,6 +33,8 @@ void catch_interrupts() {
   }
 }
 
+void forget_interrupt() { received_signal = 0; }
+
 void throw_if_interrupted() {
   if (const int signal = received_signal.load(std::memory_order_relaxed)) throw Interrupted{signal};
 }

@@ -22,5 +22,7 @@ struct Interrupted {
 /// From now on, SIGINT, SIGTERM, SIGHUP and SIGPIPE only make `throw_if_interrupted` throw.
 void catch_interrupts();
 void throw_if_interrupted();
+/// Lets the work that sums up what was interrupted go on. Its caller throws Interrupted again afterwards.
+void forget_interrupt();
 
 }  // namespace pmpp

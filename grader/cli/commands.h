@@ -47,6 +47,8 @@ int bench_command(const CheckArguments& arguments);
 int profile_command(const ProfileArguments& arguments);
 int calibrate_command(const std::string& name);
 int run_command(const RunArguments& arguments);
+/// The words are those of a command line of nvcc's.
+int nvcc_command(const std::vector<std::string>& words);
 int watch_command(const std::string& exercise, DeviceChoice device);
 int list_command(bool json);
 int hint_command(const HintArguments& arguments);

@@ -102,11 +102,31 @@ void add_calibrate(CLI::App& app, int& exit_code) {
   command.callback([&] { exit_code = calibrate_command(name); });
 }
 
-void add_run(CLI::App& app, int& exit_code, const std::vector<std::string>& program_arguments) {
+/// Takes out of the words what is for the program and what is for the compiler.
+RunOptions take_foreign_words(std::vector<std::string>& words) {
+  RunOptions options;
+  if (words.empty() || words.front() != "run") return options;
+  const auto dashes = std::ranges::find(words, "--");
+  if (dashes != words.end()) options.arguments.assign(dashes + 1, words.end());
+  const std::vector<NvccOption> all = parse_nvcc_options({words.begin(), dashes});
+  words.clear();
+  for (const NvccOption& option : all) {
+    if (option.role == NvccOption::Role::Unknown || option.role == NvccOption::Role::StopsEarly) {
+      words.insert(words.end(), option.words.begin(), option.words.end());
+    } else {
+      options.compiler_options.push_back(option);
+    }
+  }
+  return options;
+}
+
+void add_run(CLI::App& app, int& exit_code, const RunOptions& foreign) {
   static RunArguments arguments;
-  arguments.options.arguments = program_arguments;
+  arguments.options = foreign;
   CLI::App& command = *app.add_subcommand("run", "Run any CUDA program on the emulator, with every check");
-  command.add_option("files", arguments.options.files, "Its source files")->type_name("FILE.cu")->required();
+  command.add_option("files", arguments.options.files, "Its source files, or a program that pmpp nvcc has built")
+      ->type_name("FILE.cu")
+      ->required();
   command.add_option("-I", arguments.options.include_folders, "Look for headers here too")
       ->type_name("DIR")
       ->allow_extra_args(false);
@@ -114,11 +134,25 @@ void add_run(CLI::App& app, int& exit_code, const std::vector<std::string>& prog
       ->type_name("NAME[=VALUE]")
       ->allow_extra_args(false);
   add_gpu(command, arguments.options.gpu);
+  command.add_option("--devices", arguments.options.devices, "How many GPUs it finds; 2 unless given")
+      ->type_name("N")
+      ->check(CLI::Range(1U, MAX_DEVICES).description(""));
   command.add_option("--report", arguments.report, "Write findings and counters as JSON")->type_name("FILE");
   add_html(command, arguments.html);
   add_timeout(command, arguments.options.timeout, "Time limit for the program");
-  command.footer("Whatever follows -- is passed to the program.");
+  command.footer(
+      "It takes nvcc's usual options too, such as -O3 and -lcublas. Whatever follows -- is passed to the program.");
   command.callback([&] { exit_code = run_command(arguments); });
+}
+
+/// Only for its help: its words are nvcc's, and are not parsed here.
+void add_nvcc(CLI::App& app) {
+  CLI::App& command =
+      *app.add_subcommand("nvcc", "Stand in for nvcc in a build, whose programs then run on the emulator");
+  command.add_flag("--print-path")
+      ->description("Print a folder to put first on PATH, for CMake or a build that calls nvcc by name");
+  command.footer("Any other words are nvcc's, as in: make NVCC='pmpp nvcc'");
+  command.callback([] { throw CLI::CallForHelp(); });
 }
 
 void add_list(CLI::App& app, int& exit_code) {
@@ -172,11 +206,9 @@ void require_known_command(CLI::App& app, const std::string& word) {
 }
 
 int carry_out(std::vector<std::string> words) {
-  std::vector<std::string> program_arguments;
-  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end() && words.front() == "run") {
-    program_arguments.assign(dashes + 1, words.end());
-    words.erase(dashes, words.end());
-  }
+  const bool wants_help = words.size() == 1 || (words.size() == 2 && (words[1] == "--help" || words[1] == "-h"));
+  if (!words.empty() && words.front() == "nvcc" && !wants_help) return nvcc_command({words.begin() + 1, words.end()});
+  const RunOptions foreign = take_foreign_words(words);
   CLI::App app("Grades CUDA code, with or without a GPU.", "pmpp");
   app.set_version_flag("--version", std::string("pmpp ") + PMPP_VERSION);
   app.require_subcommand(0, 1);
@@ -188,7 +220,8 @@ int carry_out(std::vector<std::string> words) {
   add_hint(app, exit_code);
   add_list(app, exit_code);
   add_reset(app, exit_code);
-  add_run(app, exit_code, program_arguments);
+  add_run(app, exit_code, foreign);
+  add_nvcc(app);
   add_profile(app, exit_code);
   add_bench(app, exit_code);
   add_calibrate(app, exit_code);

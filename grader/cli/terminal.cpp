@@ -46,4 +46,12 @@ void StatusLine::show(const std::string& text) {
   visible_ = !text.empty();
 }
 
+void StatusLine::show_after_cursor(const std::string& text) {
+  if (!is_terminal(stderr) || (text.empty() && !visible_)) return;
+  // It notes the cursor's place and stops lines from wrapping, and undoes both afterwards.
+  print("\0337\x1b[?7l\x1b[K" + (text.empty() ? "" : palette_for(stderr).dim(printable(text))) + "\x1b[?7h\0338",
+        stderr);
+  visible_ = !text.empty();
+}
+
 }  // namespace pmpp::cli

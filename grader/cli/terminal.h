@@ -35,6 +35,8 @@ class StatusLine {
   StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine() { show(""); }
   void show(const std::string& text);
+  /// The same, but it spares what another program has printed on this line.
+  void show_after_cursor(const std::string& text);
 
  private:
   bool visible_ = false;

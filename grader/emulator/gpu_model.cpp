@@ -45,6 +45,13 @@ s64 GpuModel::attribute(u32 which) const {
       {cudaDevAttrL2CacheSize, l2_bytes},
       {cudaDevAttrMaxPitch, INT32_MAX},
       {cudaDevAttrTextureAlignment, 512},
+      {cudaDevAttrTexturePitchAlignment, 32},
+      {cudaDevAttrMaxTexture1DWidth, 131072},
+      {cudaDevAttrMaxTexture2DWidth, 131072},
+      {cudaDevAttrMaxTexture2DHeight, 65536},
+      {cudaDevAttrMaxTexture3DWidth, 16384},
+      {cudaDevAttrMaxTexture3DHeight, 16384},
+      {cudaDevAttrMaxTexture3DDepth, 16384},
       {cudaDevAttrClockRate, std::llround(1000 * rates.clock_mhz)},
       // Programs work out the bandwidth from these two: kHz, and bits for each of two transfers in a cycle.
       {cudaDevAttrMemoryClockRate, std::llround(rates.dram_gb_per_s * 1e6 / 2 / (BUS_BITS / 8.0))},

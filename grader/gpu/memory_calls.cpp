@@ -100,9 +100,9 @@ Allocation RealGpu::on(const call::Free& call) {
   return held.allocation;
 }
 
-Memory RealGpu::on(const call::DescribePointer& call) const {
+Allocation RealGpu::on(const call::DescribePointer& call) const {
   const Held* held = holder_of({call.address, 1, 1});
-  return held != nullptr ? held->allocation.memory : Memory::Unknown;
+  return held != nullptr ? held->allocation : Allocation{.memory = Memory::Unknown};
 }
 
 MemoryLeft RealGpu::on(const call::DescribeMemory&) {
@@ -112,15 +112,11 @@ MemoryLeft RealGpu::on(const call::DescribeMemory&) {
   return {free, total};
 }
 
-Nothing RealGpu::on(const call::SetHeapSize& call) {
-  require(PMPP_DRIVER(cuCtxSetLimit)(CU_LIMIT_MALLOC_HEAP_SIZE, call.size));
-  return {};
-}
-
-Nothing RealGpu::on(const call::HostTouched& call) {
+Protection RealGpu::on(const call::HostTouched& call) {
   const Held* held = holder_of({call.address, 1, 1});
   if (held == nullptr || held->allocation.memory == Memory::Device) refuse();
-  return on(call::WaitForDevice());
+  on(call::WaitForDevice());
+  return Protection::Open;
 }
 
 Nothing RealGpu::on(const call::Copy& call) {
@@ -157,13 +153,14 @@ Nothing RealGpu::on(const call::Copy& call) {
 }
 
 Nothing RealGpu::on(const call::Fill& call) {
+  if (call.value_bytes != 1) return on(call::Unsupported{.bytes = "a fill of wide elements"});
   const Rows& to = call.to;
+  const auto value = static_cast<u8>(call.value);
   const Held* held = holder_of(to);
   if (held == nullptr) refuse();
   CUstream queue = stream(call.queue.stream);
-  require(to.height == 1
-              ? PMPP_DRIVER(cuMemsetD8Async)(to.address, call.value, to.width, queue)
-              : PMPP_DRIVER(cuMemsetD2D8Async)(to.address, to.pitch, call.value, to.width, to.height, queue));
+  require(to.height == 1 ? PMPP_DRIVER(cuMemsetD8Async)(to.address, value, to.width, queue)
+                         : PMPP_DRIVER(cuMemsetD2D8Async)(to.address, to.pitch, value, to.width, to.height, queue));
   if (held->allocation.memory == Memory::Pinned && !call.queue.asynchronous) on(call::WaitForStream());
   return {};
 }

@@ -1,27 +1,28 @@
 // The dispatch of calls, and those for streams, events and the device.
 #include "gpu/real_gpu.h"
 
+#include <algorithm>
+
 namespace pmpp::gpu {
 
 Answer RealGpu::carry_out(const Call& call, const Caller& caller) {
   host_ = &caller.host;
   has_waited_ = false;
-  has_queued_ = is_one_of<call::Launch, call::Copy, call::Fill>(call);
+  has_queued_ = is_work(call);
   try {
     return {.result = std::visit(
                 [&]<class Which>(const Which& one) -> CallResult { return typename Which::Result{on(one)}; }, call)};
   } catch (const GpuError& failure) {
     // The runtime's errors have the driver's numbers.
     const auto error = static_cast<cudaError_t>(failure.code);
-    if (failed_call_.error == cudaSuccess && !is_one_of<call::HostTouched, call::DeviceAttribute>(call))
+    if (failed_call_.error == cudaSuccess && !is_one_of<call::HostTouched, call::DeviceAttribute, call::Query>(call))
       failed_call_ = {error, is_one_of<call::Launch>(call), failure.what()};
     return {error};
   }
 }
 
 CUstream RealGpu::stream(StreamId id) const {
-  if (id == StreamId::Default || id == StreamId::Legacy) return nullptr;
-  if (id == StreamId::PerThread) return CU_STREAM_PER_THREAD;
+  if (id == StreamId::Default) return nullptr;
   if (!streams_.contains(id)) refuse(CUDA_ERROR_INVALID_HANDLE);
   return streams_.at(id);
 }
@@ -44,8 +45,20 @@ Nothing RealGpu::on(const call::DestroyStream& call) {
 }
 
 Nothing RealGpu::on(const call::WaitForStream& call) {
+  if (call.as_work != 0) {
+    // An event takes its turn with the default stream, as work does.
+    const EventId turn = on(call::CreateEvent());
+    on(call::RecordEvent{.event = turn, .stream = call.stream});
+    on(call::DestroyEvent{.event = turn});
+  }
   require(PMPP_DRIVER(cuStreamSynchronize)(stream(call.stream)));
   has_waited_ = stream(call.stream) == nullptr;
+  return {};
+}
+
+Nothing RealGpu::on(const call::Query& call) {
+  require(call.event != EventId() ? PMPP_DRIVER(cuEventQuery)(event(call.event))
+                                  : PMPP_DRIVER(cuStreamQuery)(stream(call.stream)));
   return {};
 }
 
@@ -94,6 +107,29 @@ Nothing RealGpu::on(const call::WaitForDevice&) {
 }
 
 Nothing RealGpu::on(const call::ResetDevice&) { return on(call::Unsupported{.bytes = "cudaDeviceReset"}); }
+
+Allocation RealGpu::on(const call::Register&) {
+  on(call::Unsupported{.bytes = "cudaHostRegister"});
+  return {};
+}
+
+s64 RealGpu::on(const call::CreateTexture&) {
+  on(call::Unsupported{.bytes = "textures"});
+  return 0;
+}
+
+Nothing RealGpu::on(const call::SetPeerAccess&) { refuse(CUDA_ERROR_INVALID_DEVICE); }
+
+Nothing RealGpu::on(const call::SetLimit& call) {
+  // The runtime's limits have the driver's numbers.
+  require(PMPP_DRIVER(cuCtxSetLimit)(static_cast<CUlimit>(call.limit), call.value));
+  return {};
+}
+
+Nothing RealGpu::on(const call::Misuse& call) {
+  throw GpuError(std::string(call.bytes.substr(0, std::min<std::size_t>(call.bytes.find('\n'), 200))),
+                 static_cast<CUresult>(std::clamp<u32>(call.error, 1, CUDA_ERROR_UNKNOWN)));
+}
 
 Nothing RealGpu::on(const call::Unsupported& call) {
   lacks_ = call.bytes.empty() ? "a call" : call.bytes.substr(0, 200);

@@ -67,6 +67,7 @@ class RealGpu : public Driver {
   StreamId on(const call::CreateStream& call);
   Nothing on(const call::DestroyStream& call);
   Nothing on(const call::WaitForStream& call);
+  Nothing on(const call::Query& call);
   EventId on(const call::CreateEvent& call);
   Nothing on(const call::DestroyEvent& call);
   Nothing on(const call::RecordEvent& call);
@@ -77,6 +78,15 @@ class RealGpu : public Driver {
   Nothing on(const call::WaitForDevice&);
   Nothing on(const call::ResetDevice&);
   Nothing on(const call::Unsupported& call);
+  static Nothing on(const call::Misuse& call);
+  static s64 on(const call::CountDevices&) { return 1; }
+  static Nothing on(const call::SetPeerAccess&);
+  static Nothing on(const call::SetLimit& call);
+  Nothing on(const call::Algebra&) { return on(call::Unsupported{.bytes = "NVIDIA's libraries"}); }
+  Allocation on(const call::Register&);
+  s64 on(const call::CreateTexture&);
+  static Nothing on(const call::DestroyTexture&) { return {}; }
+  static Nothing on(const call::CheckLaunch&) { return {}; }
   static Nothing on(const call::Exiting&) { return {}; }
   static Nothing on(const call::Done&) { return {}; }
 
@@ -86,11 +96,9 @@ class RealGpu : public Driver {
   Allocation allocate_pinned(u64 size);
   Allocation on(const call::Allocate& call);
   Allocation on(const call::Free& call);
-  static Nothing on(const call::Adopt&) { return {}; }
-  Memory on(const call::DescribePointer& call) const;
+  Allocation on(const call::DescribePointer& call) const;
   static MemoryLeft on(const call::DescribeMemory&);
-  static Nothing on(const call::SetHeapSize& call);
-  Nothing on(const call::HostTouched& call);
+  Protection on(const call::HostTouched& call);
   Nothing on(const call::Copy& call);
   Nothing on(const call::Fill& call);
 

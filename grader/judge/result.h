@@ -95,6 +95,7 @@ struct RunResult {
   std::string predicted_for{};  ///< the GPU's title
   /// The predicted time of all the launches of each kernel, by its name with its template arguments.
   std::map<std::string, double> kernel_microseconds{};
+  int interrupted_by = 0;  ///< a signal
 };
 
 /// Fail if any finding is an error, and otherwise Unsupported if any is that.

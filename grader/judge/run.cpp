@@ -1,20 +1,31 @@
 #include "judge/run.h"
 
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "base/errors.h"
+#include "judge/compile/link.h"
 #include "judge/compile/source_map.h"
 #include "judge/devices/endings.h"
 #include "judge/flat_indices.h"
+#include "judge/running_launch.h"
+#include "protocol/server.h"
 #include "timing/live_clock.h"
 
 namespace pmpp {
 namespace {
 
 Recipe recipe_for(const RunOptions& options) {
-  Recipe recipe{.definitions = options.definitions};
+  Recipe recipe{.definitions = options.definitions, .options = options.compiler_options};
+  for (NvccOption& option : recipe.options) {
+    // The compiler runs in a folder of its own.
+    if ((option.name == "-include" || option.name == "-isystem") && fs::exists(option.value))
+      option.words = {option.name, fs::absolute(option.value)};
+    if (option.name == "-std") option.words = {"-std=" + option.value};
+  }
   for (const fs::path& file : options.files) {
     recipe.sources.push_back(read_source(file));
     const fs::path folder = fs::absolute(file).parent_path();
@@ -33,50 +44,102 @@ emulator::GpuModel device_for(const emulator::GpuModel& timed) {
   return {.multiprocessors = timed.multiprocessors, .l2_bytes = timed.l2_bytes, .rates = timed.rates};
 }
 
-/// Serves the program until it ends or the device halts, and gives its exit code if it has one.
-std::optional<int> serve_program(Session& session, Driver& driver, emulator::Emulator& device) {
-  try {
-    serve(session, driver);
-    session.hang_up(Seconds(5));
-  } catch (const ChannelBroken&) {
-    const std::optional<int> status = session.hang_up(FOR_EVER);
-    if (status && WIFEXITED(*status)) return WEXITSTATUS(*status);
-    device.log().add(describe_death(session, device.sources(), &device, ""));
-  } catch (const OutOfTime& late) {
-    device.log().add(describe_timeout(session, device.sources(), late));
+bool is_a_program(const fs::path& file) {
+  std::string start(4, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == "\177ELF";
+}
+
+Command command_for(const Build& built, const RunOptions& options) {
+  Command command{.arguments = {built.binary()}, .interactive = true};
+  command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
+  if (!built.recipe.program.empty())
+    command.variables["LD_PRELOAD"] = heap_library().filename().string() + ":" + stand_in_library().filename().string();
+  return command;
+}
+
+/// For a program that was stopped `when`, such as "after 5 seconds". `call` is where its host code was.
+Finding describe_stop(const RunningLaunch& running, const std::string& when, const Location& call) {
+  Finding finding{.kind = Kind::Timeout, .locations = {call}};
+  finding.locations[0].note = !running.is_running() ? "this was running" : "this call had not returned";
+  if (running.is_running()) {
+    finding.message = fmt::format("the program was stopped {}, in {}", when, running.describe());
+    finding.locations.insert(finding.locations.begin(), running.place());
+    finding.advice = "The emulator is thousands of times as slow as a GPU. Try a smaller size, or fewer rounds.";
+  } else {
+    finding.message = fmt::format("the program was stopped {}, in host code, after {} launch{}", when,
+                                  running.launches(), running.launches() == 1 ? "" : "es");
+    finding.advice = "Check that each loop's condition can become false. Slow host code is quicker with -O2.";
   }
-  return std::nullopt;
+  return finding;
+}
+
+/// Serves the program until it ends or the device halts.
+void serve_program(Session& session, Driver& driver, emulator::Emulator& device, const RunningLaunch& running,
+                   RunResult& result) {
+  const auto stop = [&](const std::string& when) {
+    device.log().add(describe_stop(running, when, device.sources().locate(session.interrupt())));
+  };
+  try {
+    try {
+      serve(session, driver);
+      session.hang_up(Seconds(5));
+    } catch (const ChannelBroken&) {
+      const std::optional<int> status = session.hang_up(FOR_EVER);
+      if (status && WIFEXITED(*status)) {
+        result.exit_code = WEXITSTATUS(*status);
+        return;
+      }
+      device.log().add(describe_death(session, device.sources(), &device, ""));
+    } catch (const OutOfTime& late) {
+      stop(fmt::format("after {:.3g} seconds", late.limit.count()));
+    }
+  } catch (const Interrupted& interrupted) {
+    forget_interrupt();
+    result.interrupted_by = interrupted.signal;
+    stop("from outside");
+  }
+  std::fwrite(device.machine().printed.data(), 1, device.machine().printed.size(), stdout);
+  std::fflush(stdout);
 }
 
 }  // namespace
 
 RunResult run_program(const RunOptions& options) {
   const emulator::GpuModel gpu = timing::gpu_named(options.gpu);
-  const std::unique_ptr<Build> built = build(recipe_for(options));
+  const std::unique_ptr<Build> built = options.files.size() == 1 && is_a_program(options.files[0])
+                                           ? adopt_program(options.files[0])
+                                           : build(recipe_for(options));
   SourceMap sources(*built);
   if (options.on_start) options.on_start();
   if (built->failure) return {.findings = {*built->failure}, .sources = sources.texts()};
 
-  Command command{.arguments = {built->binary()}, .interactive = true};
-  command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
-  Session session(command);
+  Session session(command_for(*built, options));
   session.start_clock({.wall = options.timeout.value_or(FOR_EVER)});
   timing::Meter meter(gpu, built->notes.resources(), timing::METERED_BLOCKS);
+  RunningLaunch running(options.progress);
   emulator::Emulator device({.gpu = device_for(gpu),
+                             .devices = options.devices,
                              .sources = sources.sources(),
                              .registers = built->notes.registers,
+                             .frames = built->notes.frames,
                              .shared_file = session.shared_file(),
-                             .heartbeat = [&] { session.heartbeat(); },
-                             .observers = {&meter}});
+                             .heartbeat =
+                                 [&] {
+                                   session.heartbeat();
+                                   running.heartbeat();
+                                 },
+                             .repeats_work = true,
+                             .observers = {&meter, &running}});
   timing::LiveClock clock(device, meter, gpu, [&] { return 1e6 * session.cpu_time().count(); });
-  const std::optional<int> exit_code = serve_program(session, clock, device);
-  if (exit_code == 0 && !device.log().has_error()) device.report_leaks(0);
-  return {with_flat_indices_named(device.log().findings(), sources.texts()),
-          exit_code,
-          device.profiler().take(),
-          sources.texts(),
-          gpu.title,
-          clock.kernel_microseconds()};
+  RunResult result{.predicted_for = gpu.title};
+  serve_program(session, clock, device, running, result);
+  if (result.exit_code == 0 && !device.log().has_error()) device.report_leaks(0);
+  result.findings = with_flat_indices_named(device.log().findings(), sources.texts());
+  result.profile = device.profiler().take();
+  result.sources = sources.texts();
+  result.kernel_microseconds = clock.kernel_microseconds();
+  return result;
 }
 
 }  // namespace pmpp

@@ -3,97 +3,14 @@
 /// They come from the user's process, so a Driver trusts none of their fields.
 #pragma once
 
-#include <driver_types.h>
-
 #include <string_view>
-#include <variant>
 
-#include "protocol/process.h"
+#include "protocol/algebra.h"
+#include "protocol/values.h"
 
 namespace pmpp {
 
-enum class ModuleId : u64 {};
-/// The address of its stub on the host.
-enum class KernelId : u64 {};
-/// 0 and 1 are the default stream, and 2 is the calling thread's own.
-enum class StreamId : u64 { Default, Legacy, PerThread };
-enum class EventId : u64 {};
-enum class Memory : u64 { Device, Managed, Pinned, Unknown };
-/// Any byte is a valid one, which is not so of a `bool`.
-using Flag = u8;
-
-inline constexpr u64 MAX_ARGUMENT_BYTES = 32764;
-
-struct Dim3 {
-  u32 x = 1;
-  u32 y = 1;
-  u32 z = 1;
-
-  bool operator==(const Dim3&) const = default;
-  u64 count() const { return u64{x} * y * z; }
-  Dim3 place(u64 i) const {
-    return {static_cast<u32>(i % x), static_cast<u32>(i / x % y), static_cast<u32>(i / x / y)};
-  }
-};
-
-struct Span {
-  Address address = 0;
-  u64 bytes = 0;
-
-  bool holds(Address at) const { return at - address < bytes; }
-};
-
-/// Rows of equal width, each `pitch` bytes after the last. A plain copy is one row.
-struct Rows {
-  Address address = 0;
-  u64 pitch = 0;
-  u64 width = 0;
-  u64 height = 1;
-
-  u64 bytes() const { return width * height; }
-};
-
-/// Where work goes, and whether its call is one whose name ends in `Async`.
-struct Queue {
-  StreamId stream{};
-  Flag asynchronous = false;
-};
-
-using Nothing = std::monostate;
-
-struct Allocation {
-  Address address = 0;
-  u64 bytes = 0;
-  Memory memory = Memory::Device;
-};
-
-struct MemoryLeft {
-  u64 free = 0;
-  u64 total = 0;
-};
-
-struct KernelAttributes {
-  u64 static_shared = 0;
-  u64 local_bytes = 0;
-  u64 most_threads = 0;
-  u64 registers = 0;
-  u64 most_dynamic_shared = 0;
-  u64 capability = 0;  ///< that it was built for: 80 for 8.0
-};
-
-struct TensorMap {
-  std::array<u64, 16> words{};
-};
-
-using CallResult = std::variant<Nothing, s64, ModuleId, StreamId, EventId, Memory, Allocation, MemoryLeft,
-                                KernelAttributes, TensorMap>;
-
 namespace call {
-
-template <class T = Nothing>
-struct Gives {
-  using Result = T;
-};
 
 // ---- Work
 
@@ -121,7 +38,8 @@ struct Copy : Gives<> {
 
 struct Fill : Gives<> {
   Rows to{};
-  u8 value = 0;
+  u32 value = 0;
+  u8 value_bytes = 1;
   Queue queue{};
 };
 
@@ -156,6 +74,14 @@ struct SetKernelAttribute : Gives<> {
   KernelId kernel{};
   u32 attribute = 0;  ///< a cudaFuncAttribute
   s32 value = 0;
+};
+
+/// It fails if a launch of this shape would.
+struct CheckLaunch : Gives<> {
+  KernelId kernel{};
+  Dim3 grid{};
+  Dim3 block{};
+  u64 shared_bytes = 0;
 };
 
 /// How many blocks fit on a multiprocessor.
@@ -196,30 +122,38 @@ struct Free : Gives<Allocation> {
   Queue queue{};
 };
 
-/// Pinned memory that is now the host's to keep.
-struct Adopt : Gives<> {
-  Address address = 0;
+/// Makes memory of the host's own pinned, until it is freed as Memory::Registered. The host maps it from the shared
+/// file.
+struct Register : Gives<Allocation> {
+  Span span{};
 };
 
-struct DescribePointer : Gives<Memory> {
+struct DescribePointer : Gives<Allocation> {
   Address address = 0;
 };
 
 struct DescribeMemory : Gives<MemoryLeft> {};
 
-struct SetHeapSize : Gives<> {
-  u64 size = 0;
+/// The host faulted here. It fails unless that was on a guarded page, and says what the host may now do there.
+struct HostTouched : Gives<Protection> {
+  Address address = 0;
+  Flag writes = false;  ///< it is known to, since the page was readable
 };
 
-/// The host faulted here. It fails unless that was on a guarded page, which the host may then use.
-struct HostTouched : Gives<> {
-  Address address = 0;
+/// Or a surface. It gives the handle that kernels use.
+struct CreateTexture : Gives<s64> {
+  Texture texture{};
+};
+
+struct DestroyTexture : Gives<> {
+  u64 handle = 0;
 };
 
 // ---- Streams and events
 
 struct CreateStream : Gives<StreamId> {
   u32 flags = 0;
+  Flag is_branch = false;  ///< of a graph, and none of the program's own
 };
 
 struct DestroyStream : Gives<> {
@@ -228,6 +162,14 @@ struct DestroyStream : Gives<> {
 
 struct WaitForStream : Gives<> {
   StreamId stream{};
+  Flag as_work = false;  ///< and for all that new work in it would wait for, as a host function does
+};
+
+/// Whether an event has happened or, if there is none, whether a stream is idle. If not, it fails as not ready.
+struct Query : Gives<> {
+  StreamId stream{};
+  EventId event{};
+  Flag rested = false;  ///< the host has been away for longer than most work takes
 };
 
 struct CreateEvent : Gives<EventId> {
@@ -265,6 +207,19 @@ struct DeviceAttribute : Gives<s64> {
   s32 device = 0;
 };
 
+struct CountDevices : Gives<s64> {};
+
+/// Lets the caller's device reach another's memory, or stops that.
+struct SetPeerAccess : Gives<> {
+  s32 peer = 0;
+  Flag on = true;
+};
+
+struct SetLimit : Gives<> {
+  u32 limit = 0;  ///< a cudaLimit
+  u64 value = 0;
+};
+
 struct WaitForDevice : Gives<> {};
 
 struct ResetDevice : Gives<> {};
@@ -272,6 +227,13 @@ struct ResetDevice : Gives<> {};
 /// The program needs something that the stand-in runtime lacks.
 struct Unsupported : Gives<> {
   std::string_view bytes{};  ///< what it is
+};
+
+/// A mistake that only the stand-in can see. The call fails with its `error`.
+struct Misuse : Gives<> {
+  u32 error = cudaErrorInvalidValue;
+  Flag overruns = false;     ///< it would have gone outside memory of the host's
+  std::string_view bytes{};  ///< what is wrong, and on a second line what to do
 };
 
 struct Exiting : Gives<> {};
@@ -288,18 +250,22 @@ struct Done : Gives<> {
 }  // namespace call
 
 using Call =
-    std::variant<call::Launch, call::Copy, call::Fill, call::LoadModule, call::RegisterKernel, call::RegisterVariable,
-                 call::FindVariable, call::DescribeKernel, call::SetKernelAttribute, call::Occupancy,
-                 call::EncodeTensorMap, call::Allocate, call::Free, call::Adopt, call::DescribePointer,
-                 call::DescribeMemory, call::SetHeapSize, call::HostTouched, call::CreateStream, call::DestroyStream,
-                 call::WaitForStream, call::CreateEvent, call::DestroyEvent, call::RecordEvent, call::StreamWaitsEvent,
-                 call::WaitForEvent, call::ElapsedTime, call::DeviceAttribute, call::WaitForDevice, call::ResetDevice,
-                 call::Unsupported, call::Exiting, call::Done>;
+    std::variant<call::Launch, call::Copy, call::Fill, call::Algebra, call::LoadModule, call::RegisterKernel,
+                 call::RegisterVariable, call::FindVariable, call::DescribeKernel, call::SetKernelAttribute,
+                 call::CheckLaunch, call::Occupancy, call::EncodeTensorMap, call::Allocate, call::Free, call::Register,
+                 call::DescribePointer, call::DescribeMemory, call::HostTouched, call::CreateTexture,
+                 call::DestroyTexture, call::CreateStream, call::DestroyStream, call::WaitForStream, call::Query,
+                 call::CreateEvent, call::DestroyEvent, call::RecordEvent, call::StreamWaitsEvent, call::WaitForEvent,
+                 call::ElapsedTime, call::DeviceAttribute, call::CountDevices, call::SetPeerAccess, call::SetLimit,
+                 call::WaitForDevice, call::ResetDevice, call::Unsupported, call::Misuse, call::Exiting, call::Done>;
 
 /// Whether a variant holds any of these.
 template <class... Wanted, class Variant>
 bool is_one_of(const Variant& variant) {
   return (std::holds_alternative<Wanted>(variant) || ...);
 }
+
+/// Whether a call has the device read or write memory.
+inline bool is_work(const Call& call) { return is_one_of<call::Launch, call::Copy, call::Fill, call::Algebra>(call); }
 
 }  // namespace pmpp

@@ -12,7 +12,7 @@ namespace pmpp {
 /// Asks the host to make a mapping fault when it is touched, or to stop that.
 struct Guard {
   Span span{};
-  u64 on = 0;
+  Protection protection = Protection::Open;
 };
 
 /// What a Driver may do to the process that is calling it.
@@ -32,6 +32,7 @@ struct Caller {
   Host& host;
   std::string function{};  ///< of the runtime, for messages
   CallSite site{};
+  u32 device = 0;  ///< the calling thread's current one
 };
 
 struct Answer {

@@ -23,7 +23,10 @@ void FindingLog::add(Finding finding, const std::string& cause) {
   if (pardons_ && pardons_(finding)) finding.severity = Severity::Warning;
   has_error_ |= finding.fails();
   for (auto& [known, known_cause] : entries_) {
-    const bool same_words = known.locations.empty() && known.message == finding.message;
+    const bool both_warn = known.severity == Severity::Warning && finding.severity == Severity::Warning;
+    const bool same_words =
+        ((known.locations.empty() || both_warn) && known.message == finding.message) ||
+        (both_warn && !known.advice.empty() && known.advice == finding.advice && known.sign == finding.sign);
     if (known.kind != finding.kind ||
         !(same_words || share_a_line(known, finding) || (!cause.empty() && cause == known_cause)))
       continue;
@@ -42,16 +45,19 @@ void FindingLog::add(Finding finding, const std::string& cause) {
 }
 
 std::vector<Finding> FindingLog::findings() const {
-  // A thread that wins a race often reads what the loser has not written yet.
-  const auto follows_from_race = [&](const Finding& finding) {
-    return finding.kind == Kind::Uninitialized && std::ranges::any_of(entries_, [&](const auto& other) {
-             return other.first.kind == Kind::Race && other.first.fails() && share_a_line(finding, other.first);
+  // A thread that wins a race often reads what the loser has not written yet, and one that reads astray may call
+  // astray.
+  const auto only_follows = [&](const Finding& finding) {
+    const Kind cause = finding.kind == Kind::Crash ? Kind::OutOfBounds : Kind::Race;
+    return (finding.kind == Kind::Uninitialized || finding.kind == Kind::Crash) &&
+           std::ranges::any_of(entries_, [&](const auto& other) {
+             return other.first.kind == cause && other.first.fails() && share_a_line(finding, other.first);
            });
   };
   std::vector<Finding> kept;
   for (const Severity severity : {Severity::Error, Severity::Warning}) {
     for (const auto& [finding, cause] : entries_) {
-      if (finding.severity == severity && !follows_from_race(finding)) kept.push_back(finding);
+      if (finding.severity == severity && !only_follows(finding)) kept.push_back(finding);
     }
   }
   return kept;

@@ -105,8 +105,9 @@ class FindingLog {
 
   explicit FindingLog(Pardon pardons = {}) : pardons_(std::move(pardons)) {}
 
-  /// Findings of one kind that share a line are one cause, and so are those with the same non-empty `cause`.
-  /// The first is kept and gains the other's lines, except that an error replaces a warning.
+  /// Findings of one kind that share a line are one cause, and so are those with the same non-empty `cause`, and
+  /// warnings with the same message or advice. The first is kept and gains the other's lines, except that an error
+  /// replaces a warning.
   void add(Finding finding, const std::string& cause = "");
   bool has_error() const { return has_error_; }
   /// Errors first, without those that only follow from another.

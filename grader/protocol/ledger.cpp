@@ -86,7 +86,7 @@ void Ledger::open_account(const Allocation& allocation, bool is_variable, Host& 
   accounts_[allocation.address] = {allocation, is_variable};
   if (allocation.memory != Memory::Managed) return;
   managed_.add({allocation.address, allocation.bytes});
-  host.guard({{allocation.address, allocation.bytes}, 1});
+  host.guard({{allocation.address, allocation.bytes}, Protection::Closed});
 }
 
 void Ledger::pass_input(Address input, Account& to) {
@@ -189,9 +189,9 @@ Answer Ledger::carry_out(const Call& call, const Caller& caller) {
   const auto* launch = std::get_if<call::Launch>(&call);
   const auto* copy = std::get_if<call::Copy>(&call);
   WatchedHost host(*this, caller.host, copy);
-  if (is_one_of<call::Launch, call::Copy, call::Fill>(call)) {
+  if (is_work(call)) {
     for (ManagedPages* pages : {&managed_, &pinned_arrays_}) {
-      for (const Span& allocation : take_back(*pages)) host.guard({allocation, 1});
+      for (const Span& allocation : take_back(*pages)) host.guard({allocation, Protection::Closed});
     }
   }
   const std::vector<Span> reached = own_pinned_among(launch != nullptr ? launch->bytes : "");
@@ -210,14 +210,18 @@ Answer Ledger::carry_out(const Call& call, const Caller& caller) {
     }
   } else if (copy != nullptr) {
     note_copy(*copy);
-  } else if (is_one_of<call::Fill>(call)) {
-    note_told(1);
+  } else if (const auto* fill = std::get_if<call::Fill>(&call)) {
+    note_told(fill->value_bytes);
+  } else if (const auto* algebra = std::get_if<call::Algebra>(&call)) {
+    ++totals_.launches;
+    note_told(2 * sizeof(double));
+    if (algebra->to_host != 0) totals_.fetched += sizeof(double);
   } else if (is_one_of<call::ElapsedTime>(call)) {
     // A kernel can spell out data in how long it runs.
     totals_.fetched += sizeof(s64);
   } else if (const auto* touch = std::get_if<call::HostTouched>(&call)) {
     note_touch(touch->address);
-  } else if (is_one_of<call::Allocate, call::RegisterVariable>(call)) {
+  } else if (is_one_of<call::Allocate, call::Register, call::RegisterVariable>(call)) {
     open_account(std::get<Allocation>(answer.result), is_one_of<call::RegisterVariable>(call), host);
   } else if (is_one_of<call::Free>(call)) {
     const Address freed = std::get<Allocation>(answer.result).address;

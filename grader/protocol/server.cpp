@@ -42,7 +42,7 @@ std::optional<RunnerDone> serve(Channel& channel, Driver& driver, const std::fun
     if (const auto* done = std::get_if<call::Done>(&call))
       return RunnerDone{done->status, std::string(done->bytes.substr(0, MAX_LOADER_MESSAGE))};
     const std::string function(label.function.data(), strnlen(label.function.data(), label.function.size()));
-    const Answer answer = driver.carry_out(call, {host, function, label.site});
+    const Answer answer = driver.carry_out(call, {host, function, label.site, label.device});
     if (driver.halted() || (goes_on && !goes_on())) return std::nullopt;
     const std::string reply = encode<ToHost>(to_host::Answered{answer.error}) + encode(answer.result);
     channel.send(reply.data(), reply.size());

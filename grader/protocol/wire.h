@@ -11,6 +11,7 @@ namespace pmpp {
 struct CallLabel {
   std::array<char, 48> function{};
   CallSite site{};
+  u32 device = 0;
 };
 
 namespace to_host {

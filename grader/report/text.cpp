@@ -98,9 +98,11 @@ std::string kernels_text(const RunResult& result) {
                                  "occupancy", "/needed", "/needed");
   for (const auto& [kernel, launches] : kernels) {
     const auto time = result.kernel_microseconds.find(kernel.instance);
-    const bool is_long = kernel.instance.size() > NAME_COLUMN;
-    text += is_long ? shown_line(kernel.instance) + "\n" : "";
-    text += fmt::format(ROW, is_long ? "" : shown_line(kernel.instance), launches,
+    // A library's template arguments fill a screen.
+    const std::string name = shown_line(kernel.from_library ? kernel.kernel : kernel.instance);
+    const bool is_long = name.size() > NAME_COLUMN;
+    text += is_long ? name + "\n" : "";
+    text += fmt::format(ROW, is_long ? "" : name, launches,
                         time != result.kernel_microseconds.end() ? figure_text(time->second) + " µs" : "-",
                         kernel.registers, fmt::format("{:.0f} %", 100 * kernel.occupancy),
                         waste(kernel.counts, GLOBAL_LOADS, GLOBAL_STORES),

@@ -3,13 +3,20 @@ add_compile_options(-O1)
 add_library(pmpp_host SHARED host.cpp submission.cpp)
 target_link_libraries(pmpp_host PUBLIC room_runner ${CMAKE_DL_LIBS})
 
-add_executable(pmpp-runner main.cpp)
-target_link_libraries(pmpp-runner PRIVATE pmpp_host)
+add_library(pmpp_heap SHARED heap.cpp)
+target_link_libraries(pmpp_heap PUBLIC room_runner)
 
-file(GLOB sources CONFIGURE_DEPENDS stand_in/*.cpp)
-list(FILTER sources EXCLUDE REGEX "versioned")
-add_library(pmpp_stand_in SHARED ${sources} ../protocol/device_code.cpp)
-target_link_libraries(pmpp_stand_in PRIVATE pmpp_host)
-configure_file(stand_in/versioned.cpp ${PMPP_LIBRARY_DIR}/versioned.cpp COPYONLY)
+add_executable(pmpp-runner main.cpp)
+target_link_libraries(pmpp-runner PRIVATE -Wl,--no-as-needed pmpp_heap pmpp_host)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS stand_in/*.cpp)
+add_library(pmpp_stand_in SHARED ${sources} ../protocol/device_code.cpp ../protocol/errors.cpp)
+target_link_libraries(pmpp_stand_in PRIVATE pmpp_host pmpp_heap)
+
+# These are used with the user's own toolkit.
+file(GLOB_RECURSE parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/parts parts/*)
+foreach(part ${parts})
+  configure_file(parts/${part} ${PMPP_LIBRARY_DIR}/${part} COPYONLY)
+endforeach()
 
 set_target_properties(pmpp-runner pmpp_stand_in PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PMPP_LIBRARY_DIR} BUILD_RPATH "$ORIGIN")

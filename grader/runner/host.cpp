@@ -23,6 +23,7 @@ struct Binary {
 
 Binary user_binary;
 bool (*recover_from_fault)(std::uint64_t) = nullptr;
+void (*finish_calls)() = nullptr;
 
 [[noreturn]] void give_up(const void* bytes) {
   if (errno == EFAULT) {
@@ -78,6 +79,7 @@ Channel& channel() {
 }
 
 void set_user_binary(const void* address) {
+  if (user_binary.end != 0) return;
   const auto visit = [](dl_phdr_info* info, std::size_t, void* wanted) {
     Binary binary{info->dlpi_addr, UINTPTR_MAX, 0};
     for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
@@ -111,6 +113,12 @@ void leave_note(int signal, std::uint64_t address) {
   if (pwrite(SHARED_DESCRIPTOR, &note, sizeof note, 0) < 0) _exit(EXIT_FAILURE);
 }
 
+void finish_with(void (*finisher)()) { finish_calls = finisher; }
+
+void finish() {
+  if (finish_calls != nullptr) finish_calls();
+}
+
 void watch_for_crashes(bool (*recover)(std::uint64_t)) {
   if (recover != nullptr) recover_from_fault = recover;
   // The first backtrace loads the unwinder, which a signal handler must not do.
@@ -123,6 +131,8 @@ void watch_for_crashes(bool (*recover)(std::uint64_t)) {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGXCPU})
     sigaction(signal, &action, nullptr);
+  // Ctrl-C is to keep what has been printed.
+  if (std::signal(SIGINT, SIG_IGN) != SIG_IGN) sigaction(SIGINT, &action, nullptr);
 }
 
 }  // namespace pmpp::host

@@ -25,4 +25,9 @@ CallSite call_site();
 void watch_for_crashes(bool (*recover)(std::uint64_t address) = nullptr);
 void leave_note(int signal, std::uint64_t address);
 
+/// The stand-in may still have calls to make when `solve` returns. It names what waits for them, and the runner calls
+/// that.
+void finish_with(void (*finisher)());
+void finish();
+
 }  // namespace pmpp::host

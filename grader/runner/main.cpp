@@ -38,6 +38,7 @@ void map_under_guard(const Span& array) {
 void call_solve(const Submission& submission, const SolveArguments& arguments) {
   for (const Span& array : arguments.pinned) map_under_guard(array);
   submission.solve(arguments.words.data());
+  host::finish();
   for (const Span& array : arguments.pinned) {
     if (array.bytes > 0) munmap(reinterpret_cast<void*>(array.address), array.bytes);
   }

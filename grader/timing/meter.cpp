@@ -142,7 +142,7 @@ void Meter::on_launch_end(const Launch& launch) {
     if (one.array == 0 || usage_.arrays.contains(one.array)) continue;
     usage_.arrays[one.array] = used_array(*launch.machine.memory.nearest(one.array));
   }
-  ended_ = std::move(usage_);
+  ended_.push_back(std::move(usage_));
 }
 
 Meter::WarpClock* Meter::clock_of(const Warp& warp) {

@@ -22,13 +22,15 @@ class Meter : public emulator::Observer {
   Meter(const emulator::GpuModel& gpu, std::map<std::string, KernelResources> resources, u32 most_blocks)
       : gpu_(gpu), resources_(std::move(resources)), most_blocks_(most_blocks) {}
 
-  /// Of the launch that has just ended, if one has.
-  std::optional<LaunchUsage> take() { return std::exchange(ended_, std::nullopt); }
+  /// Of the launches that have ended since this was last called.
+  std::vector<LaunchUsage> take() { return std::exchange(ended_, {}); }
   /// The cycles since the launch began, for a warp that reads its clock.
   double cycles_at(const emulator::Warp& warp, const emulator::Instruction& instruction);
 
   void on_launch_begin(const emulator::Launch& launch) override;
   void on_launch_end(const emulator::Launch& launch) override;
+  void on_launch_kept(u32 number) override { kept_[number] = ended_.back(); }
+  void on_launch_repeated(u32 number) override { ended_.push_back(kept_.at(number)); }
   void on_block_begin(const emulator::Block& block) override;
   void on_run(const emulator::Warp& warp, u32 first, u32 end, emulator::LaneMask lanes) override;
   void on_access(const emulator::Access& access) override;
@@ -91,7 +93,8 @@ class Meter : public emulator::Observer {
   /// In all blocks, metered or not, how many more runs each step had than the one before it.
   std::vector<s64> more_runs_;
   std::vector<BlockClock> seats_;
-  std::optional<LaunchUsage> ended_;
+  std::vector<LaunchUsage> ended_;
+  std::map<u32, LaunchUsage> kept_;
 };
 
 }  // namespace pmpp::timing

@@ -49,9 +49,28 @@ Step Recorder::step_for(const call::Copy& copy) {
   return step;
 }
 
+Step Recorder::step_for(const call::Algebra& call) {
+  const auto count = [](u64 a, u64 b) { return static_cast<double>(a) * static_cast<double>(b); };
+  const bool is_sparse = call.entries > 0;
+  const double results = count(call.rows * call.columns, call.batch);
+  const double operands = is_sparse         ? count(call.entries, 2)
+                          : call.terms == 0 ? 2 * results
+                                            : count(call.terms * call.batch, call.rows + call.columns);
+  Step step{.kind = Kind::Library, .stream = call.stream, .blocks = call.to_host != 0};
+  step.bytes = operands * bytes_of_type(call.a.type) + results * bytes_of_type(call.c.type);
+  step.multiply_adds = is_sparse ? 0 : results * static_cast<double>(call.terms);
+  step.type = call.a.type;
+  for (const Matrix& matrix : {call.a, call.b, call.c}) {
+    if (const Region* region = emulator_.machine().memory.nearest(matrix.address))
+      step.arrays[region->base] = used_array(*region);
+  }
+  return step;
+}
+
 std::optional<Step> Recorder::step_for(const Call& call, const Answer& answer) {
   if (const auto* launch = std::get_if<call::Launch>(&call)) return Step{Kind::Launch, launch->stream};
   if (const auto* copy = std::get_if<call::Copy>(&call)) return step_for(*copy);
+  if (const auto* algebra = std::get_if<call::Algebra>(&call)) return step_for(*algebra);
   if (const auto* fill = std::get_if<call::Fill>(&call)) {
     const Region& region = *emulator_.machine().memory.nearest(fill->to.address);
     return Step{.kind = Kind::Fill,
@@ -60,7 +79,7 @@ std::optional<Step> Recorder::step_for(const Call& call, const Answer& answer) {
                 .arrays = {{region.base, used_array(region)}}};
   }
   if (const auto* free = std::get_if<call::Free>(&call);
-      free != nullptr && !free->queue.asynchronous && free->address != 0) {
+      free != nullptr && !free->queue.asynchronous && is_device_address(free->address)) {
     const Region& region = *emulator_.machine().memory.nearest(free->address);
     return Step{
         .kind = Kind::Free, .bytes = static_cast<double>(region.size), .arrays = {{region.base, used_array(region)}}};
@@ -76,16 +95,25 @@ std::optional<Step> Recorder::step_for(const Call& call, const Answer& answer) {
   if (const auto* wait = std::get_if<call::WaitForEvent>(&call))
     return Step{.kind = Kind::HostWaits, .event = wait->event};
   if (const auto* wait = std::get_if<call::WaitForStream>(&call)) return Step{Kind::HostWaits, wait->stream};
+  if (const auto* query = std::get_if<call::Query>(&call))
+    return Step{Kind::HostWaits, query->stream, query->event != EventId() ? std::optional(query->event) : std::nullopt};
   if (is_one_of<call::WaitForDevice>(call)) return Step{Kind::WaitForAll};
   return std::nullopt;
 }
 
 Answer Recorder::carry_out(const Call& call, const Caller& caller) {
   const Answer answer = next_.carry_out(call, caller);
-  std::optional<LaunchUsage> usage = meter_.take();
-  if (usage) usage->site = caller.site;
-  if (answer.error != cudaSuccess || (is_one_of<call::Launch>(call) ? !usage : halted().has_value())) return answer;
-  if (const std::optional<Step> step = step_for(call, answer)) sink_(*step, usage ? &*usage : nullptr);
+  std::vector<LaunchUsage> usages = meter_.take();
+  const bool is_launch = is_one_of<call::Launch>(call);
+  std::optional<Step> step =
+      answer.error == cudaSuccess && (is_launch || !halted()) ? step_for(call, answer) : std::nullopt;
+  if (!step) return answer;
+  step->device = caller.device;
+  if (!is_launch) sink_(*step, nullptr);
+  for (LaunchUsage& usage : usages) {
+    usage.site = caller.site;
+    sink_(*step, &usage);
+  }
   return answer;
 }
 

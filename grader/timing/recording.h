@@ -12,6 +12,7 @@ namespace pmpp::timing {
 struct Step {
   enum class Kind : u8 {
     Launch,
+    Library,
     Fill,
     DeviceCopy,
     Upload,
@@ -31,6 +32,9 @@ struct Step {
   bool is_pinned = false;
   double bytes = 0;
   double rows = 1;
+  double multiply_adds = 0;  ///< of a library's call
+  u32 type = 0;              ///< of their factors
+  u32 device = 0;
   double repeats = 1;                     ///< it stands for this many like it
   std::size_t launch = 0;                 ///< among the recording's
   std::map<Address, UsedArray> arrays{};  ///< of a copy or a fill
@@ -67,6 +71,7 @@ class Recorder : public Driver {
  private:
   std::optional<Step> step_for(const Call& call, const Answer& answer);
   Step step_for(const call::Copy& copy);
+  Step step_for(const call::Algebra& call);
 
   Driver& next_;
   emulator::Emulator& emulator_;

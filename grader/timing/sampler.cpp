@@ -55,8 +55,8 @@ Answer Sampler::launch(const Call& call, const Caller& caller) {
   footprints_.clear();
   const Answer answer = emulator_.carry_out(call, caller);
   GlobalMemory& memory = emulator_.machine().memory;
-  for (const auto& [base, region] : memory.regions()) {
-    if (left_out_blocks_ && footprints_.of(region).written > 0) forget(*memory.nearest(base));
+  for (auto& [key, region] : memory.regions()) {
+    if (left_out_blocks_ && footprints_.of(region).written > 0) forget(region);
     has_misled_host_ |=
         left_out_blocks_ && region.is_shared && (depth_ != Depth::Blocks || footprints_.of(region).written > 0);
   }
@@ -99,6 +99,8 @@ Answer Sampler::carry_out(const Call& call, const Caller& caller) {
   const u64 spent = emulator_.machine().executed;
   const bool has_room = spent < MOST_FOR_A_RUN + calls_ * Emulator::CALL_COST;
   emulator_.set_budget(has_room ? MOST_FOR_A_LAUNCH : 0);
+  if (is_one_of<call::Algebra>(call)) obstacle_ = "it calls a library";
+  if (!obstacle_.empty() && is_one_of<call::Algebra>(call)) return {};
   if (is_one_of<call::Launch>(call)) return launch(call, caller);
   if (const auto* one = std::get_if<call::Copy>(&call)) return copy(*one, caller);
   if (const auto* fill = std::get_if<call::Fill>(&call); fill != nullptr && skips(fill->to)) return {};

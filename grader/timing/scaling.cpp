@@ -125,6 +125,7 @@ Recording scale_up(Recording small, const Outline& large, double growth) {
       array.bytes *= scaler.growth_of(array);
     }
     step.bytes *= least;
+    step.multiply_adds *= growth;
     if (step.rows > 1) step.rows *= least;
   }
   return small;

@@ -37,9 +37,15 @@ class Schedule {
   struct Stream {
     double free_at = 0;
     bool is_blocking = true;
+    u32 device = 0;
   };
+  /// With its device, if it is a default stream.
+  using StreamKey = std::pair<StreamId, u32>;
 
-  double ready_time(StreamId id) const;
+  static StreamKey key_of(const Step& step);
+  Stream& stream_of(const Step& step);
+  double ready_time(const StreamKey& key) const;
+  double library_time(const Step& step);
   double transfer_time(const Step& step);
   Slot add_work(const Step& step, Engine engine, double each, double share);
   void host_waits(double until);
@@ -48,8 +54,8 @@ class Schedule {
   double host_;
   double idle_at_ = 0;
   bool has_worked_ = false;  ///< since the last event
-  std::map<StreamId, Stream> streams_;
-  std::map<Engine, double> engines_;
+  std::map<StreamKey, Stream> streams_;
+  std::map<std::pair<u32, Engine>, double> engines_;  ///< of each device
   std::map<EventId, double> events_;
   std::set<Address> cached_;
 };

@@ -92,8 +92,9 @@ class AccessCheck {
     const AccessRecord& record = history_.record(earlier);
     if (record.operation == now_.operation)
       return context_.order.order(record, History::lane(earlier), now_.warp, lane_);
-    return context_.timeline.is_alone() || context_.timeline.is_before(record.operation) ? Order::HappensBefore
-                                                                                         : Order::Unordered;
+    const Timeline& timeline = context_.timeline;
+    return timeline.is_alone() || timeline.is_before(record, History::lane(earlier)) ? Order::HappensBefore
+                                                                                     : Order::Unordered;
   }
 
   bool comes_after_any(AccessKind kind) const {
@@ -131,7 +132,9 @@ class AccessCheck {
   }
 
   /// Whether the rest of a list could show nothing worse.
-  static bool ends_search(Rule rule) { return rule == Rule::DataRace || rule == Rule::SameValue; }
+  bool ends_search(AccessKind kind, Rule rule) const {
+    return rule == Rule::SameValue || (rule == Rule::DataRace && !(by_instruction_ && kind == WEAK_READ));
+  }
 
   void search(AccessKind kind, int depth) {
     if (depth != 0 && has_any(kind, cell_)) search_list(kind, lists_[kind][cell_], depth);
@@ -150,7 +153,7 @@ class AccessCheck {
       const AccessRecord& record = history_.record(entry);
       if (record.operation != now_.operation && context_.timeline.is_alone()) break;
       const Order order = order_of(entry);
-      if (order != Order::HappensBefore && ends_search(judge_pair(kind, entry, order))) return;
+      if (order != Order::HappensBefore && ends_search(kind, judge_pair(kind, entry, order))) return;
       before_all_threads = before_all_threads && record.operation == now_.operation &&
                            context_.order.is_before_all_threads(record, History::lane(entry));
       if (order != Order::Unordered && kind == STRONG_WRITE && sees_earlier_writes(form_of(record))) break;
@@ -179,6 +182,8 @@ class AccessCheck {
 
   /// Whether whatever races with an earlier access of this kind also races with this one.
   bool supersedes(Entry earlier) const {
+    if (by_instruction_ && own_kind_ == WEAK_READ && history_.record(earlier).instruction != now_.instruction)
+      return false;
     return order_of(earlier) == Order::HappensBefore && (own_kind_ != STRONG_WRITE || sees_earlier_writes(form_) ||
                                                          !sees_earlier_writes(form_of(history_.record(earlier))));
   }
@@ -200,7 +205,8 @@ class AccessCheck {
     if (newest == own) return;
     if (supersedes(newest)) {
       list = history_.prepend(own, history_.rest(list));
-    } else if (lists_must_be_whole_ || !history_.stands_for(list, now_, context_.order.last_barrier())) {
+    } else if (lists_must_be_whole_ ||
+               !history_.stands_for(list, now_, context_.order.last_barrier(), by_instruction_)) {
       list = history_.prepend(own, list);
     }
   }
@@ -214,6 +220,8 @@ class AccessCheck {
   const Entry own_entry_;
   const AccessKind own_kind_;
   const bool lists_must_be_whole_;  ///< no two entries can stand for this access
+  /// One load's race may turn out to be harmless, so it must not hide another's.
+  const bool by_instruction_ = !access_.warp.launch.program.tested_loads.empty();
   std::array<Entry*, ACCESS_KINDS.size()> lists_{};
   int lane_ = 0;
   u32 cell_ = 0;
@@ -225,10 +233,9 @@ void check_against_copies(const AccessContext& context, const Access& access, co
   for (const RangeAccess& range : shadow.ranges) {
     const Race::Side copy{{.operation = range.operation}, 0, range.writes};
     if (!races_with_copy(copy, access.form->writes, context.timeline)) continue;
-    const LaneMask inside =
-        access.lanes & lanes_where([&](int lane) {
-          return access.offsets[lane] + access.form->size > range.begin && access.offsets[lane] < range.end;
-        });
+    const LaneMask inside = access.lanes & lanes_where([&](int lane) {
+                              return range.first_among(access.offsets[lane], access.form->size).has_value();
+                            });
     for (const int lane : EachLane(inside))
       context.on_race({copy, {now, lane, access.form->writes}, access.region, access.offsets[lane]});
   }

@@ -43,6 +43,8 @@ class BlockOrder {
     return has_knowledge_ ? order_by_flags(earlier, earlier_lane, warp * WARP_SIZE + lane) : Order::Unordered;
   }
 
+  static bool covers(const Clock& clock, const AccessRecord& earlier, int lane);
+
   void sync_block();
   void sync_warp(u32 warp, LaneMask lanes, bool whole_warp);
   /// Lanes that fence together publish what any of them has done.
@@ -72,7 +74,6 @@ class BlockOrder {
     u32 met(int lane, int other) const { return some_met.empty() ? all_met : std::max(all_met, some_met[lane][other]); }
   };
 
-  static bool covers(const Clock& clock, const AccessRecord& earlier, int lane);
   Order order_by_flags(const AccessRecord& earlier, int earlier_lane, u32 thread) const;
   Knowledge& own(u32 thread);
 

@@ -7,7 +7,7 @@ namespace pmpp::emulator {
 namespace {
 
 void enter_read(History& history, Shadow& shadow, const Region& region, const DeferredRead& read,
-                const Lanes<u32>* offsets, bool signals) {
+                const Lanes<u32>* offsets, const Program& program) {
   shadow.fit(region.size, read.size);
   Entry* lists = shadow.make_lists(WEAK_READ);
   const Entry first_entry = history.add(read.record);
@@ -19,7 +19,8 @@ void enter_read(History& history, Shadow& shadow, const Region& region, const De
       if (!history.is_live(list)) {
         list = first_entry + lane;
       } else if (history.newest(list) != first_entry + lane &&
-                 (signals || !history.stands_for(list, read.record, last_barrier))) {
+                 (program.signals ||
+                  !history.stands_for(list, read.record, last_barrier, !program.tested_loads.empty()))) {
         list = history.prepend(first_entry + lane, list);
       }
     }
@@ -37,7 +38,7 @@ void enter_deferred_reads(History& history, const Region& region, const Timeline
   const Lanes<u32>* offsets = shadow.deferred_offsets.data() + shadow.deferred_offsets.size() - irregular;
   for (auto read = first; read != shadow.deferred.end(); ++read) {
     enter_read(history, shadow, region, *read, read->stride.holds ? nullptr : offsets++,
-               timeline.operation(read->record.operation).program->signals);
+               *timeline.operation(read->record.operation).program);
   }
   shadow.deferred.erase(first, shadow.deferred.end());
   shadow.deferred_offsets.resize(shadow.deferred_offsets.size() - irregular);

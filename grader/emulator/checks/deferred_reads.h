@@ -19,9 +19,7 @@ inline bool has_to_itself(const Timeline& timeline, const Region& region) {
 inline DeferredRead& defer_read(History& history, Shadow& shadow, const Region& region, const Timeline& timeline) {
   constexpr std::size_t MAX_DEFERRED = 1 << 18;
   if (shadow.deferred.size() >= MAX_DEFERRED) {
-    enter_deferred_reads(history, region, timeline, !has_to_itself(timeline, region));
-    shadow.deferred.clear();
-    shadow.deferred_offsets.clear();
+    enter_deferred_reads(history, region, timeline, true);
   }
   return shadow.deferred.emplace_back();
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "emulator/checks/slices.h"
 #include "emulator/checks/wording.h"
 
 namespace pmpp::emulator {
@@ -27,8 +28,45 @@ struct Described {
 
   s64 offset() const { return static_cast<s64>(fault.value - fault.region->base); }
   std::string element() const { return element_name(sources, *fault.region, offset(), fault.form->element_size); }
+  const Instruction* address_load() const {
+    return load_behind(fault.warp.launch.program, fault.instruction.sources[0]);
+  }
   Location access() const { return here(verb(*fault.form) + " " + element()); }
 };
+
+const char* advice_on_stray_pointer(const Described& d, bool null) {
+  if (loads_a_callee(d.fault.warp.launch.program, d.fault.instruction)) {
+    return "An object that the host has made points to the host's virtual functions, even in a copy. Construct it in "
+           "a kernel, with new.";
+  }
+  if (const Instruction* load = d.address_load(); load != nullptr && load->memory.element_size == sizeof(Address)) {
+    return null ? "The pointer was itself read from memory. Check that it was set, and test it before use."
+                : "The pointer was itself read from memory. Copying a struct does not copy what it points to: give "
+                  "that its own cudaMalloc, and put the device's pointer in the copy.";
+  }
+  return null ? "Check that the pointer was given to cudaMalloc, by its address, and that the call succeeded."
+              : "A kernel cannot reach the host's arrays. Pass it memory from cudaMalloc, and copy the data there with "
+                "cudaMemcpy.";
+}
+
+void advise_on_index(Finding& finding, const Described& d, s64 index) {
+  constexpr s64 FAR = 1 << 24;
+  const Instruction* load = d.address_load();
+  if (load != nullptr && load->memory.writes) {
+    finding.advice = "The index is what an atomic returned. Compare it with the array's length before using it.";
+  } else if (load != nullptr) {
+    finding.advice =
+        "The index depends on a value that was read from memory. Check the values there, and what uses them.";
+  } else if (index < -FAR) {
+    finding.advice = "An index this far below zero comes from an int that has overflowed. Compute it as a size_t.";
+  } else if (index < 0 || (index < (s64{1} << 32) && index > (s64{1} << 32) - FAR)) {
+    finding.advice = "Guard the access at the edge, where the index goes below zero.";
+  } else {
+    finding.advice = "A grid is rounded up to whole blocks. Check the index, and guard the access, as in `if (i < n)`.";
+  }
+  if (load != nullptr) finding.locations.push_back(locate(load->site, "the index comes from here"));
+  if (load != nullptr && finding.locations.back().same_line(finding.locations[0])) finding.locations.pop_back();
+}
 
 Finding stray_pointer(const Described& d) {
   const std::string access = verb(*d.fault.form);
@@ -37,9 +75,7 @@ Finding stray_pointer(const Described& d) {
           .message = fmt::format("{} {} through {}", d.kernel, access,
                                  null ? "a null pointer" : "a pointer that is not to the GPU's memory"),
           .locations = {d.here(fmt::format("{} {} bytes", access, d.fault.form->size))},
-          .advice =
-              "A kernel cannot reach the host's arrays. Pass it memory from cudaMalloc, and copy the data there with "
-              "cudaMemcpy."};
+          .advice = advice_on_stray_pointer(d, null)};
 }
 
 Finding out_of_bounds(const Described& d) {
@@ -67,10 +103,7 @@ Finding out_of_bounds(const Described& d) {
                          : "Make the shared array as large as the block needs, or keep the index inside it.";
     return finding;
   }
-  finding.advice =
-      d.offset() < 0
-          ? "Guard the access at the edge, where the index goes below zero."
-          : "A grid is rounded up to whole blocks. Check the index, and guard the access, as in `if (i < n)`.";
+  advise_on_index(finding, d, d.offset() / static_cast<s64>(element_size));
   finding.locations.push_back(
       locate(d.sources, region->allocated_at, fmt::format("{} bytes are allocated here", region->size)));
   return finding;
@@ -150,6 +183,14 @@ Finding deadlock(const Described& d) {
                                    "must be volatile or atomic."};
 }
 
+Finding stack_overflow(const Described& d) {
+  return {.kind = Kind::Crash,
+          .message = fmt::format("{} overflows its stack of {} bytes, {} calls deep", d.kernel,
+                                 d.fault.warp.launch.machine.stack_limit, d.fault.value),
+          .locations = {d.here("makes the call")},
+          .advice = "If the recursion does end, ask for more with cudaDeviceSetLimit(cudaLimitStackSize, bytes)."};
+}
+
 Finding endless_loop(const Described& d) {
   return {.kind = Kind::Timeout,
           .message = fmt::format("{} never ends: a thread comes back to where it has been in a loop", d.kernel),
@@ -171,6 +212,7 @@ Finding describe(const Described& d) {
     case Fault::Kind::SplitBarrier: return split_barrier(d);
     case Fault::Kind::NotInOwnMask:
     case Fault::Kind::MaskNeverMet: return bad_mask(d);
+    case Fault::Kind::StackOverflow: return stack_overflow(d);
     case Fault::Kind::Deadlock: return deadlock(d);
     case Fault::Kind::EndlessLoop: return endless_loop(d);
     case Fault::Kind::Assertion:

@@ -24,13 +24,22 @@ class Footprints : public Observer {
   void on_access(const Access& access) override {
     const Region& region = *access.region;
     if (region.space != Space::Global || region.kind == Region::Kind::Argument) return;
-    if (region.id >= by_region_.size()) by_region_.resize(region.id + 1);
     const u64 bytes = u64{access.form->size} * (access.lanes == ALL_LANES ? WARP_SIZE : lane_count(access.lanes));
-    if (access.form->reads) by_region_[region.id].read += bytes;
-    if (access.form->writes) by_region_[region.id].written += bytes;
+    if (access.form->reads) entry(region).read += bytes;
+    if (access.form->writes) entry(region).written += bytes;
+  }
+
+  void on_library_call(std::span<const LibraryAccess> accesses) override {
+    for (const LibraryAccess& one : accesses)
+      (one.writes ? entry(one.region).written : entry(one.region).read) += one.bytes;
   }
 
  private:
+  Footprint& entry(const Region& region) {
+    if (region.id >= by_region_.size()) by_region_.resize(region.id + 1);
+    return by_region_[region.id];
+  }
+
   std::vector<Footprint> by_region_;
 };
 

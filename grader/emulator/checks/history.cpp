@@ -1,6 +1,17 @@
 #include "emulator/checks/history.h"
 
+#include <span>
+#include <utility>
+
 namespace pmpp::emulator {
+
+std::optional<u64> RangeAccess::first_among(u64 begin, u64 bytes) const {
+  u64 first = std::max(begin, rows.address);
+  const u64 pitch = std::max(rows.pitch, rows.width);
+  u64 row = (first - rows.address) / pitch;
+  if ((first - rows.address) % pitch >= rows.width) first = rows.address + ++row * pitch;
+  return row < rows.height && first < begin + bytes ? std::optional(first) : std::nullopt;
+}
 
 void Shadow::fit(u64 region_size, u32 access_size) {
   const auto bits = static_cast<u32>(std::countr_zero(access_size));
@@ -61,10 +72,72 @@ void History::forget() {
   records_.clear();
   links_.clear();
   ++epoch_;
-  if (first_record_ < (LINK >> 5) - 2 * MAX_RECORDS && first_link_ < LINK - 2 * MAX_LINKS) return;
+  most_records_ = FIRST_RECORDS;
+  most_links_ = FIRST_LINKS;
+  if (first_record_ < (LINK >> 5) / 2 && first_link_ < LINK / 2) return;
   first_record_ = 1;
   first_link_ = 0;
   ++generation_;
+}
+
+template <class Visit>
+void History::for_each_list(const Visit& visit) {
+  for (const std::unique_ptr<Shadow>& shadow : shadows_) {
+    if (!shadow || shadow->epoch != epoch_) continue;
+    for (const AccessKind kind : ACCESS_KINDS) {
+      for (Entry& list : std::span(shadow->lists(kind), shadow->lists(kind) != nullptr ? shadow->cells() : 0)) {
+        if (list != 0) visit(list);
+      }
+    }
+  }
+}
+
+bool History::make_room() {
+  // For each that is in use, first 1, and then its new number plus 1.
+  std::vector<u32> record_numbers(records_.size());
+  std::vector<u32> link_numbers(links_.size());
+  for_each_list([&](Entry list) {
+    for (list = is_live(list) ? list : 0; list != 0; list = rest(list)) {
+      if (is_link(list) && std::exchange(link_numbers[(list & ~LINK) - first_link_], 1) != 0) break;
+      record_numbers[(newest(list) >> 5) - first_record_] = 1;
+    }
+  });
+  const auto keep_those_in_use = [](auto& items, std::vector<u32>& numbers) {
+    u32 kept = 0;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      if (numbers[i] == 0) continue;
+      items[kept] = items[i];
+      numbers[i] = ++kept;
+    }
+    items.resize(kept);
+  };
+  keep_those_in_use(records_, record_numbers);
+  keep_those_in_use(links_, link_numbers);
+  const auto renumber = [&](Entry& list) {
+    if (!is_live(list)) {
+      list = 0;
+    } else if (is_link(list)) {
+      list = LINK | (link_numbers[(list & ~LINK) - first_link_] - 1);
+    } else {
+      list = record_numbers[(list >> 5) - first_record_] << 5 | lane(list);
+    }
+  };
+  for_each_list(renumber);
+  for (Link& link : links_) {
+    renumber(link.access);
+    renumber(link.rest);
+  }
+  first_record_ = 1;
+  first_link_ = 0;
+  ++generation_;
+  for (const std::unique_ptr<Shadow>& shadow : shadows_) {
+    if (shadow && shadow->epoch == epoch_) shadow->generation = generation_;
+  }
+  most_records_ = std::max(FIRST_RECORDS, 2 * records_.size());
+  most_links_ = std::max(FIRST_LINKS, 2 * links_.size());
+  if (std::max(records_.size(), links_.size()) <= MOST_KEPT) return true;
+  forget();
+  return false;
 }
 
 Entry History::add(const AccessRecord& record) {
@@ -77,7 +150,7 @@ Entry History::add(const AccessRecord& record) {
 }
 
 Entry History::prepend(Entry access, Entry list) {
-  if (!is_live(list) || links_.size() >= MAX_LINKS) return access;
+  if (!is_live(list)) return access;
   links_.push_back({access, list});
   return LINK | static_cast<u32>(first_link_ + links_.size() - 1);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "emulator/checks/block_order.h"
 #include "emulator/machine/observer.h"
@@ -32,9 +33,11 @@ struct DeferredRead {
 /// A copy or fill by the runtime.
 struct RangeAccess {
   u32 operation = 0;
-  u64 begin = 0;
-  u64 end = 0;
+  Rows rows{};  ///< whose address is an offset in the region
   bool writes = false;
+
+  /// The first of these bytes that it touches.
+  std::optional<u64> first_among(u64 begin, u64 bytes) const;
 };
 
 /// The history of one region: for each cell, a list of each kind.
@@ -42,6 +45,7 @@ class Shadow {
  public:
   /// Makes the cells no larger than an access of this size. They start as large as the first.
   void fit(u64 region_size, u32 access_size);
+  u64 cells() const { return cells_; }
   u32 cell_bits() const { return cell_bits_; }
   /// Each cell's list of this kind. Null until they are made.
   Entry* lists(AccessKind kind) const { return lists_[kind].get<Entry>(); }
@@ -78,9 +82,10 @@ class History {
   Shadow& shadow(const Region& region);
   void drop(const Region& region);
   void forget();
-  /// Whether it has grown enough to be worth forgetting at a convenient time, or so much that it must be now.
-  bool is_large() const { return records_.size() + links_.size() > MAX_RECORDS / 8; }
-  bool is_full() const { return records_.size() >= MAX_RECORDS; }
+  bool is_full() const { return records_.size() >= most_records_ || links_.size() >= most_links_; }
+  /// Drops what no cell refers to any more, and numbers the rest afresh. False if that is still too much to keep, and
+  /// all is forgotten.
+  bool make_room();
 
   /// The entry for lane 0 of this record. Add the lane to it.
   Entry add(const AccessRecord& record);
@@ -95,22 +100,26 @@ class History {
   static int lane(Entry access) { return static_cast<int>(access & 31); }
 
   /// Whether a list need not grow by `now`: in a kernel with no flags, whoever is ordered after both of its two newest
-  /// accesses is ordered after `now` as well, if those two are far enough apart.
-  bool stands_for(Entry list, const AccessRecord& now, u32 last_barrier) const {
+  /// accesses is ordered after `now` as well, if those two are far enough apart. With
+  /// `by_instruction`, they must be the same instruction's too.
+  bool stands_for(Entry list, const AccessRecord& now, u32 last_barrier, bool by_instruction) const {
     if (!is_link(list)) return false;
     const AccessRecord& a = record(newest(list));
     const AccessRecord& b = record(newest(rest(list)));
     if (a.operation != now.operation || b.operation != now.operation) return false;
+    if (by_instruction && (a.instruction != now.instruction || b.instruction != now.instruction)) return false;
     return a.block != b.block || (a.block == now.block && a.warp != b.warp && std::min(a.time, b.time) >= last_barrier);
   }
 
-  /// A list with `access` in front of `list`. If memory is short, older accesses are dropped instead.
+  /// A list with `access` in front of `list`.
   Entry prepend(Entry access, Entry list);
 
  private:
   static constexpr Entry LINK = 1U << 31;
-  static constexpr std::size_t MAX_RECORDS = 1 << 22;
-  static constexpr std::size_t MAX_LINKS = 1 << 23;
+  /// How many of each are let in before room is first made, and how many may be left afterwards.
+  static constexpr std::size_t FIRST_RECORDS = 1 << 21;
+  static constexpr std::size_t FIRST_LINKS = 1 << 22;
+  static constexpr std::size_t MOST_KEPT = 25'000'000;
 
   struct Link {
     Entry access;
@@ -118,6 +127,11 @@ class History {
   };
   const Link& link(Entry list) const { return links_[(list & ~LINK) - first_link_]; }
 
+  template <class Visit>
+  void for_each_list(const Visit& visit);
+
+  std::size_t most_records_ = FIRST_RECORDS;
+  std::size_t most_links_ = FIRST_LINKS;
   std::vector<std::unique_ptr<Shadow>> shadows_;
   std::vector<AccessRecord> records_;
   std::vector<Link> links_;

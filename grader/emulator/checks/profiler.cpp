@@ -144,13 +144,17 @@ void Profiler::on_launch_end(const Launch& launch) {
     add_to_line(result.lines, *instruction.site.file, instruction.site.line, counts,
                 tallies_[i] ? tallies_[i]->worst : WorstAccess{});
   }
+  add(last_ = std::move(result));
+}
+
+void Profiler::add(const LaunchCounts& launch) {
   ++profile_.launch_count;
-  profile_.library_launches += program.from_library ? 1 : 0;
-  profile_.longest_warps += longest_warp_;
-  profile_.counts += result.counts;
-  for (const LineCounts& line : result.lines)
+  profile_.library_launches += launch.from_library ? 1 : 0;
+  profile_.longest_warps += launch.longest_warp;
+  profile_.counts += launch.counts;
+  for (const LineCounts& line : launch.lines)
     add_to_line(profile_.lines, line.file, line.line, line.counts, line.worst);
-  if (profile_.launches.size() < Profile::MAX_LAUNCHES) profile_.launches.push_back(std::move(result));
+  if (profile_.launches.size() < Profile::MAX_LAUNCHES) profile_.launches.push_back(launch);
 }
 
 }  // namespace pmpp::emulator

@@ -18,6 +18,9 @@ class Profiler : public Observer {
 
   void on_launch_begin(const Launch& launch) override;
   void on_launch_end(const Launch& launch) override;
+  void on_launch_kept(u32 number) override { kept_[number] = last_; }
+  void on_launch_repeated(u32 number) override { add(kept_.at(number)); }
+  void on_library_call(std::span<const LibraryAccess>) override { ++profile_.library_launches; }
   void on_block_begin(const Block& block) override;
   void on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) override;
   void on_access(const Access& access) override;
@@ -46,7 +49,11 @@ class Profiler : public Observer {
     std::array<Pattern, 2> last;  ///< in global and in shared memory
   };
 
+  void add(const LaunchCounts& launch);
+
   Profile profile_;
+  LaunchCounts last_;
+  std::map<u32, LaunchCounts> kept_;
   std::vector<Change> changes_;
   std::vector<std::unique_ptr<MemoryTally>> tallies_;
   std::vector<Lanes<u64>> warp_lengths_;  ///< by seat and warp

@@ -21,7 +21,7 @@ Location describe_side(const Race::Side& side, const std::string& element, bool 
                        const Sources& sources) {
   const StreamOperation& operation = timeline.operation(side.record.operation);
   const Instruction* instruction = instruction_of(side, timeline);
-  const std::string plain_verb = side.writes ? "writes" : "reads";
+  const std::string plain_verb = operation.verb != nullptr ? operation.verb : side.writes ? "writes" : "reads";
   if (instruction == nullptr || instruction->site.file == nullptr) {
     return locate(sources, operation.call, fmt::format("{} {} {}", operation.name, plain_verb, element));
   }
@@ -37,6 +37,11 @@ std::pair<std::string, std::string> explain_warning(Rule rule, const std::string
     return {fmt::format("a thread stores to {} while others use it, but the value does not change", element),
             "This is harmless as long as the value is always the same. To avoid it, let one thread store, or use an "
             "atomic."};
+  }
+  if (rule == Rule::OneValue) {
+    return {
+        fmt::format("a thread tests {} while another stores to it, but either value leads to the same result", element),
+        "This is harmless as long as the launch stores only that one value there. atomicCAS would make it certain."};
   }
   if (rule == Rule::VolatileInWarp) {
     return {fmt::format("lanes of one warp pass {} to each other through volatile, with no __syncwarp()", element),
@@ -69,6 +74,24 @@ Sign sign_of(const Race& race, const Timeline& timeline) {
   return blocks_store_the_same(race) ? Sign::BlocksStoreTheSame : Sign::None;
 }
 
+std::pair<std::string, std::string> explain_unordered_work(const StreamOperation& a, const StreamOperation& b,
+                                                           const std::string& element) {
+  const std::string both = fmt::format("{} and {} use {}", a.name, b.name, element);
+  if (b.nesting && a.stream == b.stream && a.position == b.position) {
+    return {both + ", and nothing orders them",
+            "A child grid sees only what its launching thread had done or waited for, and runs beside the rest. Use "
+            "__syncthreads() before the launch, and cudaStreamTailLaunch for what needs a child's results."};
+  }
+  if (a.in_a_graph || b.in_a_graph)
+    return {both + " in branches of a graph that nothing orders", "Make the one node depend on the other."};
+  return {both + " on streams that nothing orders",
+          a.name == "cudaMemcpy" || a.name == "cudaMemset" || a.name == "cudaMemcpyToSymbol"
+              ? a.name +
+                    " may return before its data has arrived, and only the default stream and blocking ones wait "
+                    "for it. Queue its Async form on the same stream, or wait for the device after it."
+              : "Put both on one stream, or make the second wait for the first with an event."};
+}
+
 std::pair<std::string, std::string> explain(const Race& race, const std::string& element, const Timeline& timeline) {
   const AccessRecord& a = race.earlier.record;
   const AccessRecord& b = race.later.record;
@@ -79,9 +102,7 @@ std::pair<std::string, std::string> explain(const Race& race, const std::string&
   }
   if (is_warning(race.rule)) return explain_warning(race.rule, element);
   if (a.operation != b.operation) {
-    return {fmt::format("{} and {} use {} on streams that nothing orders", timeline.operation(a.operation).name,
-                        timeline.operation(b.operation).name, element),
-            "Put both on one stream, or make the second wait for the first with an event."};
+    return explain_unordered_work(timeline.operation(a.operation), timeline.operation(b.operation), element);
   }
   const Instruction* earlier = instruction_of(race.earlier, timeline);
   const Instruction* later = instruction_of(race.later, timeline);
@@ -89,6 +110,16 @@ std::pair<std::string, std::string> explain(const Race& race, const std::string&
   const bool two_blocks = a.block != b.block;
   const std::string message = two_blocks ? fmt::format("two blocks use {}, and nothing orders them", element)
                                          : fmt::format("two threads use {} with no barrier between them", element);
+  if (earlier->memory.strong != later->memory.strong && same_line) {
+    return {message,
+            "An atomic is safe only against other atomics, and this line also uses the element plainly. Use the value "
+            "that the atomic returns, and do not assign it back."};
+  }
+  if (earlier->memory.strong && later->memory.strong && earlier->memory.reads && earlier->memory.writes) {
+    return {message,
+            "Atomics are safe against each other only if they have the same width, and a scope that includes both "
+            "threads."};
+  }
   if (same_line && (race.earlier.writes == race.later.writes || updates_in_place(race, timeline))) {
     return {message,
             "Several threads write this element, which no barrier can put in order. Use an atomic such as atomicAdd, "
@@ -114,7 +145,9 @@ Finding describe_race(const Race& race, const Timeline& timeline, const Sources&
   const bool two_operations = race.earlier.record.operation != race.later.record.operation;
   auto [message, advice] = explain(race, element, timeline);
   return {.kind = Kind::Race,
-          .severity = is_warning(race.rule) ? Severity::Warning : Severity::Error,
+          .severity = is_warning(race.rule) || timeline.operation(race.earlier.record.operation).lands_at_once
+                          ? Severity::Warning
+                          : Severity::Error,
           .message = std::move(message),
           .locations = {describe_side(race.earlier, element, two_operations, timeline, sources),
                         describe_side(race.later, element, two_operations, timeline, sources)},
@@ -122,17 +155,17 @@ Finding describe_race(const Race& race, const Timeline& timeline, const Sources&
           .sign = sign_of(race, timeline)};
 }
 
-Finding describe_host_race(const Race::Side& writer, const Region& region, u64 offset, const CallSite& host,
+Finding describe_host_race(const Race::Side& device, const Region& region, u64 offset, Location host,
                            const Timeline& timeline, const Sources& sources) {
-  const std::string element = element_name(sources, region, static_cast<s64>(offset), element_size(writer, timeline));
-  return {
-      .kind = Kind::Race,
-      .message = fmt::format("the host uses {} while {} may still be writing it", element,
-                             timeline.operation(writer.record.operation).name),
-      .locations = {describe_side(writer, element, true, timeline, sources), locate(sources, host, "the host uses it")},
-      .advice =
-          "A launch or an asynchronous copy returns at once. Call cudaDeviceSynchronize() before the host touches its "
-          "results."};
+  const std::string element = element_name(sources, region, static_cast<s64>(offset), element_size(device, timeline));
+  const std::string& work = timeline.operation(device.record.operation).name;
+  return {.kind = Kind::Race,
+          .message = device.writes ? fmt::format("the host uses {} while {} may still be writing it", element, work)
+                                   : fmt::format("the host changes {} while {} may still be reading it", element, work),
+          .locations = {describe_side(device, element, true, timeline, sources), std::move(host)},
+          .advice = fmt::format("A launch or an asynchronous copy returns at once. Wait for its stream, or call "
+                                "cudaDeviceSynchronize(), before the host {}.",
+                                device.writes ? "touches its results" : "reuses what it reads")};
 }
 
 }  // namespace pmpp::emulator

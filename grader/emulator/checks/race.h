@@ -31,15 +31,15 @@ inline AccessFacts facts_of(const AccessRecord& record, const MemoryForm& form) 
 /// Whether an earlier operation's access races with the current one's, where either is a copy or a fill.
 inline bool races_with_copy(const Race::Side& earlier, bool later_writes, const Timeline& timeline) {
   const u32 operation = earlier.record.operation;
-  return is_race(rule_for({.operation = operation, .writes = earlier.writes},
-                          {.operation = timeline.current(), .writes = later_writes},
-                          {.order = timeline.is_before(operation) ? Order::HappensBefore : Order::Unordered}));
+  return is_race(rule_for(
+      {.operation = operation, .writes = earlier.writes}, {.operation = timeline.current(), .writes = later_writes},
+      {.order = timeline.is_before(earlier.record, earlier.lane) ? Order::HappensBefore : Order::Unordered}));
 }
 
 Finding describe_race(const Race& race, const Timeline& timeline, const Sources& sources);
 
-/// The host touched managed or pinned memory that `writer` may still be writing.
-Finding describe_host_race(const Race::Side& writer, const Region& region, u64 offset, const CallSite& host,
+/// The host touched managed or pinned memory that `device` may still be using.
+Finding describe_host_race(const Race::Side& device, const Region& region, u64 offset, Location host,
                            const Timeline& timeline, const Sources& sources);
 
 }  // namespace pmpp::emulator

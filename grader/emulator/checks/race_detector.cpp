@@ -5,8 +5,12 @@
 namespace pmpp::emulator {
 namespace {
 
-/// How many copies are remembered for each region.
-constexpr std::size_t MAX_RANGES = 256;
+/// Whether whatever races with the earlier of two copies also races with the later, which is the current operation.
+bool supersedes(const RangeAccess& later, const RangeAccess& earlier, const Timeline& timeline) {
+  const auto shape = [](const Rows& rows) { return std::tuple(rows.address, rows.pitch, rows.width, rows.height); };
+  return shape(later.rows) == shape(earlier.rows) && (later.writes || !earlier.writes) &&
+         timeline.is_before({.operation = earlier.operation}, 0);
+}
 
 /// Calls `visit(side)` for each kernel's access that is remembered for a cell, until it returns true.
 template <class Visit>
@@ -25,81 +29,105 @@ bool any_access(const History& history, const Shadow& shadow, u64 cell, bool wit
 }  // namespace
 
 RaceDetector::RaceDetector(Timeline& timeline, std::function<void(const Race&)> on_race)
-    : timeline_(timeline), on_new_race_(std::move(on_race)) {
-  on_race_ = [this](const Race& race) {
-    const AccessRecord& earlier = race.earlier.record;
-    const Program* program = timeline_.operation(timeline_.current()).program;
-    // A library's kernel is trusted with its own threads, but not with what other streams do.
-    if (earlier.operation == timeline_.current() && program != nullptr && program->is_trusted) return;
-    // Nor can the user do anything about a harmless race in the scratch memory of a tile wider than a warp.
-    if (is_warning(race.rule) && race.region->name.starts_with("cooperative_groups::")) return;
-    if (reported_.emplace(earlier.operation, earlier.instruction, race.later.record.instruction, race.rule).second)
-      on_new_race_(race);
-  };
-}
+    : timeline_(timeline),
+      on_new_race_(std::move(on_race)),
+      on_race_(std::bind_front(&RaceDetector::on_any_race, this)) {}
 
-void RaceDetector::forget_global() {
-  global_.forget();
-  ordered_lists_ = {};
+void RaceDetector::on_any_race(const Race& race) {
+  const AccessRecord& earlier = race.earlier.record;
+  const Program* program = timeline_.operation(timeline_.current()).program;
+  const bool in_one_launch = earlier.operation == timeline_.current() && program != nullptr;
+  // A library's kernel is trusted with its own threads, but not with what other streams do.
+  if (in_one_launch && program->is_trusted) return;
+  // Nor can the user do anything about a harmless race in the scratch memory of a tile wider than a warp.
+  if (is_warning(race.rule) && race.region->name.starts_with("cooperative_groups::")) return;
+  if (!reported_.emplace(earlier.operation, earlier.instruction, race.later.record.instruction, race.rule).second)
+    return;
+  if (in_one_launch && one_value_.may_excuse(race)) return held_.push_back(race);
+  on_new_race_(race);
 }
 
 void RaceDetector::begin(StreamOperation operation) {
-  if (timeline_.host_knows_all()) {
-    forget_global();
+  if (timeline_.host_knows_all() && !keeps_history_) {
+    global_.forget();
+    ordered_lists_ = {};
     timeline_.forget();
   }
   timeline_.begin(std::move(operation));
-  // Only a stream that does not wait for this operation could still race with what came before it.
-  if (timeline_.is_alone() && global_.is_large()) forget_global();
   reported_.clear();
 }
 
-void RaceDetector::on_range(const Region& region, u64 offset, u64 bytes, bool writes) {
-  if (region.is_input || bytes == 0) return;
+void RaceDetector::on_range(const Region& region, const Rows& rows, bool writes) {
+  if (region.is_input || rows.bytes() == 0) return;
   Shadow& shadow = global_.shadow(region);
   const Race::Side now{{.operation = timeline_.current()}, 0, writes};
-  if (!timeline_.is_alone()) {
+  if (writes && !timeline_.is_alone()) enter_deferred_reads(global_, region, timeline_, true);
+  for (u64 row = 0; row < rows.height && !timeline_.is_alone(); ++row) {
+    const u64 offset = rows.address + row * rows.pitch;
     for (const RangeAccess& range : shadow.ranges) {
       const Race::Side copy{{.operation = range.operation}, 0, range.writes};
-      if (range.begin >= offset + bytes || offset >= range.end || !races_with_copy(copy, writes, timeline_)) continue;
-      on_race_({copy, now, &region, std::max(offset, range.begin)});
+      const std::optional<u64> met = range.first_among(offset, rows.width);
+      if (met && races_with_copy(copy, writes, timeline_)) on_race_({copy, now, &region, *met});
     }
-    if (writes) enter_deferred_reads(global_, region, timeline_, true);
-    for (u64 cell = offset >> shadow.cell_bits(); cell <= (offset + bytes - 1) >> shadow.cell_bits(); ++cell) {
+    for (u64 cell = offset >> shadow.cell_bits(); cell <= (offset + rows.width - 1) >> shadow.cell_bits(); ++cell) {
       const bool found = any_access(global_, shadow, cell, writes, [&](const Race::Side& earlier) {
         if (!races_with_copy(earlier, writes, timeline_)) return false;
         on_race_({earlier, now, &region, cell << shadow.cell_bits()});
         return true;
       });
-      if (found) break;
+      if (found || shadow.cells() == 0) break;
     }
   }
-  if (shadow.ranges.size() == MAX_RANGES) shadow.ranges.erase(shadow.ranges.begin());
-  shadow.ranges.push_back({timeline_.current(), offset, offset + bytes, writes});
+  const RangeAccess own{timeline_.current(), rows, writes};
+  std::erase_if(shadow.ranges, [&](const RangeAccess& range) {
+    return (timeline_.host_knows(range.operation) && !keeps_history_) || supersedes(own, range, timeline_);
+  });
+  shadow.ranges.push_back(own);
 }
 
-std::optional<Race::Side> RaceDetector::unfinished_writer(const Region& region, u64 offset) {
+std::optional<RaceDetector::Unfinished> RaceDetector::unfinished_access(const Region& region, u64 offset, u64 bytes,
+                                                                        bool writes) {
   if (timeline_.host_knows_all()) return std::nullopt;
+  if (writes) enter_deferred_reads(global_, region, timeline_, true);
   const Shadow& shadow = global_.shadow(region);
   for (const RangeAccess& range : shadow.ranges) {
-    if (range.writes && range.begin <= offset && offset < range.end && !timeline_.host_knows(range.operation)) {
-      return Race::Side{{.operation = range.operation}, 0, true};
-    }
+    const std::optional<u64> met = range.first_among(offset, bytes);
+    const bool uses_it = timeline_.operation(range.operation).verb == nullptr;
+    if (met && uses_it && (range.writes || writes) && !timeline_.host_knows(range.operation))
+      return Unfinished{{{.operation = range.operation}, 0, range.writes}, *met};
   }
-  std::optional<Race::Side> writer;
-  any_access(global_, shadow, offset >> shadow.cell_bits(), false, [&](const Race::Side& earlier) {
-    const MemoryForm& form =
-        timeline_.operation(earlier.record.operation).program->code[earlier.record.instruction].memory;
-    if (!form.strong && !timeline_.host_knows(earlier.record.operation)) writer = earlier;
-    return writer.has_value();
-  });
-  return writer;
+  std::optional<Unfinished> found;
+  const u64 last = (offset + bytes - 1) >> shadow.cell_bits();
+  for (u64 cell = offset >> shadow.cell_bits(); cell <= last && cell < shadow.cells(); ++cell) {
+    const auto is_weak_and_unfinished = [&](const Race::Side& earlier) {
+      if (timeline_.host_knows(earlier.record.operation)) return false;
+      const Program& program = *timeline_.operation(earlier.record.operation).program;
+      found = {earlier, std::max(offset, cell << shadow.cell_bits()),
+               program.code[earlier.record.instruction].memory.strong};
+      return !found->is_strong;
+    };
+    if (any_access(global_, shadow, cell, writes, is_weak_and_unfinished)) break;
+  }
+  return found;
 }
 
-void RaceDetector::on_launch_begin(const Launch&) {
+void RaceDetector::on_launch_begin(const Launch& launch) {
   blocks_.clear();
   flags_.clear();
   speculation_.clear();
+  nested_orders_.clear();
+  one_value_.begin(launch.program);
+}
+
+void RaceDetector::on_launch_end(const Launch&) {
+  for (Race& race : std::exchange(held_, {})) {
+    if (one_value_.is_harmless(race)) race.rule = Rule::OneValue;
+    on_new_race_(race);
+  }
+}
+
+void RaceDetector::on_nested_call(const Warp& warp, int lane) {
+  nested_orders_.push_back(blocks_[warp.block.seat]->order.snapshot(warp.index, LANE_BIT[lane]));
 }
 
 void RaceDetector::on_block_begin(const Block& block) {
@@ -117,6 +145,7 @@ AccessContext RaceDetector::context_of(ResidentBlock& resident, Space space) {
 }
 
 void RaceDetector::on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) {
+  if (one_value_.is_active()) one_value_.on_run(warp, first, end, lanes);
   if (speculation_.is_idle()) return;
   ResidentBlock& resident = *blocks_[warp.block.seat];
   speculation_.on_run(context_of(resident, Space::Shared), context_of(resident, Space::Global), warp, first, end,
@@ -130,7 +159,11 @@ void RaceDetector::on_access(const Access& access) {
     return;
   ResidentBlock& resident = *blocks_[access.warp.block.seat];
   const AccessContext context = context_of(resident, region.space);
-  if (context.history.is_full()) context.history.forget();
+  if (context.history.is_full()) {
+    has_overflowed_ |= !context.history.make_room();
+    context.ordered_lists = {};
+  }
+  if (one_value_.is_active()) one_value_.on_access(access);
   if ((access.form->unread | access.form->speculative) != 0) return speculation_.on_load(context, access);
   check_access(context, access);
   if (access.form->writes && !speculation_.is_idle()) speculation_.on_write(context, access);

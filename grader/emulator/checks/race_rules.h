@@ -39,6 +39,7 @@ enum class Rule : u8 {
   MorallyStrong,
   ObservedFlag,
   SameValue,
+  OneValue,  ///< which only the whole launch can show, and so never `rule_for`
   VolatileInWarp,
   UnfencedReader,
   DataRace,
@@ -49,7 +50,8 @@ Rule rule_for(const AccessFacts& earlier, const AccessFacts& later, const Synchr
 
 /// Formally a race, but it works on every GPU and is widely taught.
 constexpr bool is_warning(Rule rule) {
-  return rule == Rule::SameValue || rule == Rule::VolatileInWarp || rule == Rule::UnfencedReader;
+  return rule == Rule::SameValue || rule == Rule::OneValue || rule == Rule::VolatileInWarp ||
+         rule == Rule::UnfencedReader;
 }
 
 constexpr bool is_race(Rule rule) { return rule == Rule::DataRace || is_warning(rule); }

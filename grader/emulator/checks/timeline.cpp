@@ -12,31 +12,89 @@ u32 finished(const StreamClock& clock, std::size_t stream) { return stream < clo
 
 }  // namespace
 
-u32 Timeline::add_stream(bool blocking) {
-  u32 index = 1;
-  while (index < streams_.size() && !(streams_[index].removed && finished(host_, index) == streams_[index].queued))
-    ++index;
+u32 Timeline::add_stream(u32 device, bool blocking) {
+  u32 index = 0;
+  while (index < streams_.size() && !(streams_[index].removed && host_knows(index, streams_[index].queued))) ++index;
   if (index == streams_.size()) streams_.emplace_back();
-  streams_[index] = {.queued = streams_[index].queued, .blocking = blocking};
+  streams_[index] = {.queued = streams_[index].queued, .device = device, .blocking = blocking};
+  return index;
+}
+
+u32 Timeline::default_stream(u32 device) {
+  for (u32 index = 0; index < streams_.size(); ++index) {
+    if (streams_[index].is_default && streams_[index].device == device) return index;
+  }
+  const u32 index = add_stream(device, true);
+  streams_[index].is_default = true;
   return index;
 }
 
 StreamClock Timeline::record(u32 stream) {
-  StreamClock& clock = streams_[stream].clock;
-  join(clock, host_);
-  if (stream != DEFAULT_STREAM && streams_[stream].blocking) join(clock, streams_[DEFAULT_STREAM].clock);
-  for (std::size_t other = 1; stream == DEFAULT_STREAM && other < streams_.size(); ++other) {
-    if (streams_[other].blocking) join(clock, streams_[other].clock);
+  Stream& own = streams_[stream];
+  join(own.clock, host_);
+  for (const Stream& other : streams_) {
+    if (own.blocking && other.blocking && own.is_default != other.is_default && own.device == other.device)
+      join(own.clock, other.clock);
   }
-  return clock;
+  return own.clock;
+}
+
+StreamClock Timeline::mark(u32 stream) {
+  record(stream);
+  Stream& own = streams_[stream];
+  own.clock.resize(streams_.size());
+  own.clock[stream] = ++own.queued;
+  return own.clock;
+}
+
+StreamClock Timeline::queued_on(u32 device) const {
+  StreamClock all;
+  for (const Stream& stream : streams_) {
+    if (stream.device == device) join(all, stream.clock);
+  }
+  return all;
 }
 
 void Timeline::begin(StreamOperation operation) {
-  Stream& stream = streams_[operation.stream];
-  alone_ = covers_all(record(operation.stream));
-  stream.clock.resize(streams_.size());
-  stream.clock[operation.stream] = operation.position = ++stream.queued;
+  if (operation.nesting) {
+    alone_ = false;
+    operation.position = operations_[operation.nesting->parent].position;
+  } else {
+    alone_ = would_be_alone(operation.stream);
+    operation.position = mark(operation.stream)[operation.stream];
+  }
   operations_.push_back(std::move(operation));
+}
+
+void Timeline::repeat(u32 index) {
+  StreamOperation& operation = operations_[index];
+  operation.position = mark(operation.stream)[operation.stream];
+}
+
+bool Timeline::is_before_kin(const AccessRecord& access, int lane) const {
+  // A parent's index is below its children's. Each side climbs until they meet, and keeps its last step.
+  u32 earlier = access.operation;
+  u32 later = current();
+  const Nesting* from_earlier = nullptr;
+  const Nesting* from_later = nullptr;
+  while (earlier != later) {
+    u32& deeper = earlier > later ? earlier : later;
+    const Nesting* step = &operations_[deeper].nesting.value();
+    (earlier > later ? from_earlier : from_later) = step;
+    deeper = step->parent;
+  }
+  if (from_later == nullptr || from_later->is_tail) return true;
+  if (from_earlier == nullptr) return BlockOrder::covers(from_later->seen, access, lane);
+  return from_later->queue && from_later->queue == from_earlier->queue;
+}
+
+bool Timeline::host_knows(u32 stream, u32 position) const { return finished(host_, stream) >= position; }
+
+bool Timeline::host_knows(const StreamClock& event) const {
+  for (u32 stream = 0; stream < event.size(); ++stream) {
+    if (!host_knows(stream, event[stream])) return false;
+  }
+  return true;
 }
 
 void Timeline::stream_waits(u32 stream, const StreamClock& event) { join(streams_[stream].clock, event); }

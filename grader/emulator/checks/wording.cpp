@@ -3,6 +3,42 @@
 #include <fmt/format.h>
 
 namespace pmpp::emulator {
+namespace {
+
+/// The text of the call that made a region, up to the next such call on its line, or "".
+std::string allocating_call(const Sources& sources, const Region& region) {
+  const Location place = sources.locate(region.allocated_at);
+  const std::string line = sources.line_text(place);
+  std::vector<std::size_t> starts;
+  for (std::size_t at = line.find("cuda"); at != std::string::npos; at = line.find("cuda", at + 1)) {
+    const std::string_view rest = std::string_view(line).substr(at);
+    if (rest.starts_with("cudaMalloc") || rest.starts_with("cudaHostAlloc(") || rest.starts_with("cudaHostRegister("))
+      starts.push_back(at);
+  }
+  if (starts.empty()) return "";
+  // The calls of one line are made in order, and again in that order if a loop repeats them.
+  std::size_t turn = 0;
+  for (const Region* other = region.previous; starts.size() > 1 && other != nullptr; other = other->previous) {
+    if (!sources.locate(other->allocated_at).same_line(place)) break;
+    turn = (turn + 1) % starts.size();
+  }
+  starts.push_back(line.size());
+  return line.substr(starts[turn], starts[turn + 1] - starts[turn]);
+}
+
+/// What the call that made a region multiplied its count by, or 0.
+int size_in_allocating_call(const Sources& sources, const Region& region) {
+  constexpr std::pair<const char*, int> SIZES[] = {{"char", 1},  {"unsigned char", 1}, {"half", 2},
+                                                   {"int", 4},   {"unsigned", 4},      {"unsigned int", 4},
+                                                   {"float", 4}, {"double", 8},        {"long long", 8}};
+  const std::string call = allocating_call(sources, region);
+  for (const auto& [type, size] : SIZES) {
+    if (call.find(fmt::format("sizeof({})", type)) != std::string::npos) return size;
+  }
+  return 0;
+}
+
+}  // namespace
 
 Location locate(const Site& site, std::string note) {
   return {site.file != nullptr ? *site.file : "", site.line, std::move(note)};
@@ -21,23 +57,24 @@ std::string verb(const MemoryForm& form) {
 
 std::string array_name(const Sources& sources, const Region& region) {
   if (!region.name.empty() || region.space != Space::Global) return region.name;
-  const std::string line = sources.line_text(sources.locate(region.allocated_at));
-  const std::size_t call = std::min(line.find("cudaMalloc"), line.find("cudaHostAlloc"));
-  const std::size_t address_of = line.find('&', call);
-  if (address_of == std::string::npos) return "";
-  const std::size_t start = line.find_first_not_of(" (", address_of + 1);
-  return start == std::string::npos ? "" : line.substr(start, line.find_first_of(",) ", start) - start);
+  const std::string call = allocating_call(sources, region);
+  const std::size_t before = region.is_registered() ? call.find('(') : call.find('&');
+  const std::size_t start = before == std::string::npos ? before : call.find_first_not_of(" (", before + 1);
+  if (start == std::string::npos) return "";
+  return call.substr(start, call.find_first_of(region.is_registered() ? ",) ." : ",) ", start) - start);
 }
 
 std::string element_name(const std::string& array, Space space, s64 offset, int element_size) {
   if (space == Space::Local) return "a local array";
-  if (array.empty()) return fmt::format("byte {} of an allocation", offset);
-  const s64 size = std::max(element_size, 1);
+  if (array.empty() || element_size == 0)
+    return fmt::format("byte {} of {}", offset, array.empty() ? "an allocation" : array);
+  const s64 size = element_size;
   return fmt::format("{}[{}]", array, (offset < 0 ? offset - size + 1 : offset) / size);
 }
 
 std::string element_name(const Sources& sources, const Region& region, s64 offset, int access_element_size) {
-  const int size = region.element_size != 0 ? region.element_size : access_element_size;
+  int size = region.element_size != 0 ? region.element_size : access_element_size;
+  if (size == 0) size = size_in_allocating_call(sources, region);
   if (region.kind == Region::Kind::Variable && region.size == static_cast<u64>(size) && offset == 0) return region.name;
   return element_name(array_name(sources, region), region.space, offset, size);
 }
@@ -56,7 +93,9 @@ Finding undefined_value(const Sources& sources, const Origin& origin, const std:
                             : fmt::format("{} is read before anything writes it, and that value {}", element, reaches);
       note = fmt::format("{} reads {}", origin.thread, element);
       finding.advice =
-          origin.space == Space::Global
+          origin.global != nullptr && origin.global->kind == Region::Kind::Managed
+              ? "cudaMallocManaged does not clear memory, though it often holds zeros. Write every element first."
+          : origin.space == Space::Global
               ? "Outputs and fresh allocations hold garbage. Write every element first; cudaMemset counts in bytes."
               : "Shared and local memory start as garbage. Write every element that is read, padding included.";
       break;

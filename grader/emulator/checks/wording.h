@@ -16,7 +16,8 @@ std::string verb(const MemoryForm& form);
 /// The name that the user gave a region: for an allocation, that of the pointer on its line. "" if there is none.
 std::string array_name(const Sources& sources, const Region& region);
 
-/// "partial[64]", or "byte 256 of an allocation". An array of several dimensions is indexed as if it had one.
+/// "partial[64]", or "byte 256 of an allocation" if its name or an element's size is not known. An array of several
+/// dimensions is indexed as if it had one.
 std::string element_name(const std::string& array, Space space, s64 offset, int element_size);
 std::string element_name(const Sources& sources, const Region& region, s64 offset, int access_element_size);
 

@@ -1,40 +1,53 @@
 /// @file
-/// Keeps the host from touching mapped memory unseen while the device may still be writing it.
+/// Keeps the host from touching mapped memory unseen while queued work may still be using it.
 #pragma once
 
-#include <set>
-
-#include "emulator/machine/observer.h"
+#include "emulator/checks/timeline.h"
+#include "emulator/driver/touches.h"
 #include "protocol/driver.h"
 
 namespace pmpp::emulator {
 
-class Guards : public Observer {
+/// Pages that work writes are closed to the host, and those that it reads are read-only. A page that cannot be guarded,
+/// or that the host has been let into, is compared with a copy instead.
+class Guards {
  public:
-  void on_access(const Access& access) override {
-    if (access.form->writes) on_write(*access.region);
-  }
+  struct Change {
+    const Region* region = nullptr;
+    u64 offset = 0;
+    u64 bytes = 0;
+    std::optional<CallSite> site{};  ///< at which the host was let into the page
+  };
 
-  void on_write(const Region& region) {
-    if (region.is_shared) written_.insert(&region);
-  }
-
-  void on_free(const Region& region) {
-    written_.erase(&region);
-    guarded_.erase(&region);
-  }
-
-  /// Guards what was written since the last call. If the device is idle, all guards end instead.
-  void update(Host& host, bool idle) {
-    for (const Region* region : idle ? guarded_ : written_) host.guard({{region->base, region->size}, idle ? 0U : 1U});
-    guarded_.merge(written_);
-    written_.clear();
-    if (idle) guarded_.clear();
-  }
+  void add(const Touch& touch, u32 stream, u32 position);
+  /// The host may now write the page that holds this offset.
+  void open(const Region& region, u64 offset, const CallSite& site);
+  void on_free(const Region& region);
+  /// What the host has changed in unguarded pages since the last update.
+  std::vector<Change> changes() const;
+  /// Guards what has been added, and lifts the guards of work that the host has waited for.
+  void update(Host& host, const Timeline& timeline);
 
  private:
-  std::set<const Region*> written_;
-  std::set<const Region*> guarded_;
+  struct Use {
+    const Region* region = nullptr;
+    Extent pages{};  ///< as addresses
+    bool writes = false;
+    u32 stream = 0;
+    u32 position = 0;
+    bool is_guarded = false;
+  };
+
+  struct Watched {
+    Change part;
+    std::string copy{};
+  };
+
+  void watch(const Region& region, Address page, const std::optional<CallSite>& site);
+
+  std::vector<Use> uses_;
+  std::vector<Use> ended_;
+  std::map<std::pair<const Region*, Address>, Watched> watched_;
 };
 
 }  // namespace pmpp::emulator

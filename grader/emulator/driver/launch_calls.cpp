@@ -33,27 +33,31 @@ std::string spell(const Dim3& dim) {
 }  // namespace
 
 ModuleId Emulator::on(const call::LoadModule& call) {
-  image_.load(ptx_of(call.bytes));
-  return ModuleId{image_.modules().size() - 1};
+  image().load(ptx_of(call.bytes));
+  if (options_.devices > 1) module_texts_.emplace_back(ptx_of(call.bytes));
+  return ModuleId{image().modules().size() - 1};
 }
 
-const LoadedModule& Emulator::module(ModuleId id) const {
+const LoadedModule& Emulator::module(ModuleId id) {
   const auto index = static_cast<u64>(id);
-  if (index >= image_.modules().size()) throw Failure{cudaErrorInvalidValue, "there is no such module"};
-  return image_.modules()[index];
+  if (index >= image().modules().size()) throw Failure{cudaErrorInvalidValue, "there is no such module"};
+  return image().modules()[index];
 }
 
 Nothing Emulator::on(const call::RegisterKernel& call) {
-  const DefinedFunction* function = image_.function(module(call.module), std::string(call.bytes));
-  if (function != nullptr && function->syntax->is_kernel) kernels_[call.kernel] = {function};
+  const DefinedFunction* function = image().function(module(call.module), std::string(call.bytes));
+  if (function != nullptr && function->syntax->is_kernel)
+    kernels_[call.kernel] = {.module = call.module, .name = std::string(call.bytes)};
   return {};
 }
 
 Emulator::Kernel& Emulator::kernel(KernelId id) {
   const auto found = kernels_.find(id);
   if (found == kernels_.end())
-    throw Failure{cudaErrorInvalidDeviceFunction, "the function is not a __global__ one", Kind::InvalidLaunch};
-  return found->second;
+    throw Failure{cudaErrorInvalidResourceHandle, "the function is not a __global__ one", Kind::InvalidLaunch};
+  Kernel& known = found->second;
+  known.function = image().function(module(known.module), known.name);
+  return known;
 }
 
 int Emulator::registers_of(const Kernel& kernel) const {
@@ -68,13 +72,13 @@ u64 Emulator::most_threads(const Kernel& kernel) const {
 }
 
 u64 Emulator::most_dynamic_shared(const Kernel& kernel) {
-  const u64 fixed = std::min<u64>(image_.program(*kernel.function).static_shared, gpu_.block_shared_bytes);
+  const u64 fixed = std::min<u64>(image().program(*kernel.function).static_shared, gpu_.block_shared_bytes);
   return kernel.shared_limit.value_or(gpu_.block_shared_bytes - fixed);
 }
 
 KernelAttributes Emulator::on(const call::DescribeKernel& call) {
   const Kernel& asked = kernel(call.kernel);
-  const Program& program = image_.program(*asked.function);
+  const Program& program = image().program(*asked.function);
   return {.static_shared = program.static_shared,
           .local_bytes = program.routines[0].frame_size,
           .most_threads = most_threads(asked),
@@ -87,7 +91,7 @@ Nothing Emulator::on(const call::SetKernelAttribute& call) {
   if (call.attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return {};
   Kernel& asked = kernel(call.kernel);
   const auto bytes = static_cast<u64>(call.value);
-  if (bytes > gpu_.opt_in_shared_bytes() - image_.program(*asked.function).static_shared) {
+  if (bytes > gpu_.opt_in_shared_bytes() - image().program(*asked.function).static_shared) {
     throw Failure{cudaErrorInvalidValue,
                   fmt::format("a block can have at most {} bytes of shared memory", gpu_.opt_in_shared_bytes())};
   }
@@ -96,22 +100,31 @@ Nothing Emulator::on(const call::SetKernelAttribute& call) {
 }
 
 int Emulator::occupancy(const Kernel& kernel, u64 threads, u64 dynamic_shared) {
-  if (threads > most_threads(kernel) || dynamic_shared > gpu_.opt_in_shared_bytes()) return 0;
+  if (threads > most_threads(kernel) || dynamic_shared > most_dynamic_shared(kernel)) return 0;
   return gpu_.resident_blocks(threads, registers_of(kernel),
-                              image_.program(*kernel.function).static_shared + dynamic_shared);
+                              image().program(*kernel.function).static_shared + dynamic_shared);
 }
 
 s64 Emulator::on(const call::Occupancy& call) {
+  if (call.threads == 0) throw Failure{cudaErrorInvalidValue, "a block has at least one thread"};
   return occupancy(kernel(call.kernel), call.threads, call.shared_bytes);
 }
 
-void Emulator::check_launch(const Kernel& kernel, const Launch& launch, bool cooperative) {
+Launch Emulator::checked_launch(const Kernel& kernel, const Dim3& grid, const Dim3& block, u64 shared_bytes,
+                                bool cooperative) {
+  Launch launch{.machine = machine_,
+                .program = image().program(*kernel.function),
+                .grid = grid,
+                .block = block,
+                .dynamic_shared = shared_bytes,
+                .registers = registers_of(kernel),
+                .blocks_per_multiprocessor = std::max(occupancy(kernel, block.count(), shared_bytes), 1),
+                .device = caller_->device};
   const auto require = [](bool holds, const std::string& why, const char* advice,
-                          cudaError_t error = cudaErrorInvalidConfiguration) {
+                          cudaError_t error = cudaErrorInvalidValue) {
     if (!holds) throw Failure{error, why, Kind::InvalidLaunch, advice};
   };
-  const Dim3& grid = launch.grid;
-  const Dim3& block = launch.block;
+  const u64 bound = kernel.function->syntax->max_threads;
   require(std::min({grid.x, grid.y, grid.z}) > 0, fmt::format("its grid has {} blocks", spell(grid)),
           "Integer division rounds down. Round up with (n + threads - 1) / threads.");
   require(fits(block, gpu_.largest_block) && block.count() > 0 && block.count() <= gpu_.block_threads,
@@ -124,46 +137,63 @@ void Emulator::check_launch(const Kernel& kernel, const Launch& launch, bool coo
           fmt::format("its blocks have {} threads, but its {} registers or its launch bounds allow {}", block.count(),
                       launch.registers, most_threads(kernel)),
           "Use smaller blocks, or __launch_bounds__ to make the compiler use fewer registers.",
-          cudaErrorLaunchOutOfResources);
+          bound != 0 && block.count() > bound ? cudaErrorInvalidValue : cudaErrorLaunchOutOfResources);
   require(launch.dynamic_shared <= most_dynamic_shared(kernel),
           fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}", launch.dynamic_shared,
                       most_dynamic_shared(kernel)),
-          "More than 48 KiB needs cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize.",
-          cudaErrorInvalidValue);
+          "More than 48 KiB needs cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize.");
   const u64 resident = static_cast<u64>(launch.blocks_per_multiprocessor) * gpu_.multiprocessors;
   require(!cooperative || grid.count() <= resident,
           fmt::format("all {} blocks must be resident at once, and only {} fit", grid.count(), resident),
           "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number of multiprocessors.",
           cudaErrorCooperativeLaunchTooLarge);
   if (grid.count() > UINT32_MAX) throw Unsupported("a grid of more than 2^32 blocks");
+  return launch;
+}
+
+Nothing Emulator::on(const call::CheckLaunch& call) {
+  name_ = "the launch of " + image().program(*kernel(call.kernel).function).name;
+  checked_launch(kernel(call.kernel), call.grid, call.block, call.shared_bytes, false);
+  return {};
 }
 
 Nothing Emulator::on(const call::Launch& call) {
   if (call.cluster.count() != 1) throw Unsupported("thread block clusters");
   const Kernel& launched = kernel(call.kernel);
-  const Program& program = image_.program(*launched.function);
-  name_ = "the launch of " + program.name;
-  Launch launch{.machine = machine_,
-                .program = program,
-                .grid = call.grid,
-                .block = call.block,
-                .dynamic_shared = call.shared_bytes,
-                .registers = registers_of(launched)};
-  launch.blocks_per_multiprocessor = std::max(occupancy(launched, launch.block.count(), launch.dynamic_shared), 1);
+  name_ = "the launch of " + image().program(*launched.function).name;
   const bool cooperative = call.cooperative != 0;
-  check_launch(launched, launch, cooperative);
-  races_.begin({program.name, caller_->site, &program, launch.grid, launch.block, stream(call.stream)});
-
-  Region arguments{.kind = Region::Kind::Argument, .base = ARGUMENTS_ADDRESS, .name = "arguments"};
-  const std::vector<FrameSlot> layout = parameter_layout(*launched.function->syntax);
-  arguments.resize(layout.empty() ? 0 : layout.back().offset + layout.back().size, false);
-  call.bytes.copy(arguments.data.get<char>(), arguments.size);
-  launch.parameters = &arguments;
-  Region* workspace = cooperative ? machine_.memory.allocate(64, Region::Kind::Variable, false) : nullptr;
-  launch.workspace = workspace != nullptr ? workspace->base : 0;
-  run(launch);
-  if (workspace != nullptr) free(*workspace);
+  Launch launch = checked_launch(launched, call.grid, call.block, call.shared_bytes, cooperative);
+  const u32 queue = stream(call.stream);
+  require_own_stream(queue, caller_->device, "the launch");
+  const std::string identity =
+      fmt::format("{} {} {} {} {}", launched.name, spell(call.grid), spell(call.block), call.shared_bytes, call.bytes);
+  run_or_repeat(identity, queue, true, [&] {
+    const u64 side_effects = machine_.side_effects;
+    const std::size_t printed = machine_.printed.size();
+    Region* workspace = cooperative ? machine_.memory.allocate(64, Region::Kind::Variable, false) : nullptr;
+    launch.workspace = workspace != nullptr ? workspace->base : 0;
+    run_family(launch, call.bytes, {.call = caller_->site, .stream = queue}, 0);
+    if (workspace != nullptr) free(*workspace);
+    if (machine_.printed.size() != printed) printing_launch_ = caller_->site;
+    return machine_.side_effects == side_effects && sticky_error_ == cudaSuccess && !cooperative;
+  });
   return {};
+}
+
+void Emulator::run_family(Launch& launch, std::string_view arguments, StreamOperation operation, int generation) {
+  const Program& program = launch.program;
+  operation.name = program.name;
+  operation.program = &program;
+  operation.grid = launch.grid;
+  operation.block = launch.block;
+  begin(std::move(operation));
+  const auto parameters =
+      std::make_unique<Region>(Region{.kind = Region::Kind::Argument, .base = ARGUMENTS_ADDRESS, .name = "arguments"});
+  parameters->resize(program.argument_bytes, false);
+  arguments.copy(parameters->data.get<char>(), parameters->size);
+  launch.parameters = parameters.get();
+  run(launch);
+  run_children(launch, generation);
 }
 
 void Emulator::run(Launch& launch) {
@@ -177,7 +207,9 @@ void Emulator::run(Launch& launch) {
   if (*stopped == Fault::Kind::OutOfBudget) halt_ = Halt::OutOfBudget;
   if (*stopped == Fault::Kind::Unsupported) halt_ = Halt::Unsupported;
   if (*stopped == Fault::Kind::Deadlock || *stopped == Fault::Kind::EndlessLoop) halt_ = Halt::Error;
-  sticky_error_ = *stopped == Fault::Kind::Assertion ? cudaErrorAssert : cudaErrorLaunchFailure;
+  sticky_error_ = *stopped == Fault::Kind::Assertion       ? cudaErrorAssert
+                  : *stopped == Fault::Kind::StackOverflow ? cudaErrorIllegalAddress
+                                                           : cudaErrorLaunchFailure;
   synchronise();
 }
 

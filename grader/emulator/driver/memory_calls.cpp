@@ -1,6 +1,5 @@
 // Allocating, freeing and finding memory.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "emulator/checks/wording.h"
 #include "emulator/driver/emulator.h"
@@ -9,21 +8,24 @@
 namespace pmpp::emulator {
 namespace {
 
-bool is_allocation(const Region& region) {
-  return region.kind == Region::Kind::Allocation || (region.is_mapped() && region.name.empty());
-}
-
 Allocation allocation_of(const Region& region) {
   const Memory mapped = region.kind == Region::Kind::Managed ? Memory::Managed : Memory::Pinned;
-  return {region.base, region.size, region.is_mapped() ? mapped : Memory::Device};
+  return {region.base, region.size, region.is_mapped() ? mapped : Memory::Device, static_cast<s32>(region.device)};
 }
 
 }  // namespace
 
+bool Emulator::is_allocation(const Region& region) {
+  return region.kind == Region::Kind::Allocation ||
+         (region.is_mapped() && region.name.empty() && !region.is_registered());
+}
+
 Region* Emulator::allocate_variable(const ptx::Variable& variable) {
   if (variable.managed) {
-    return machine_.memory.allocate(std::max<u64>(variable.size, 1), Region::Kind::Managed, false,
-                                    options_.shares_managed_memory ? options_.shared_file : -1);
+    Region*& one_for_all = managed_variables_[{images_.at(caller_->device).modules().size(), variable.name}];
+    if (one_for_all != nullptr) return one_for_all;
+    return one_for_all = machine_.memory.allocate(std::max<u64>(variable.size, 1), Region::Kind::Managed, false,
+                                                  options_.shares_managed_memory ? options_.shared_file : -1);
   }
   Region* region = machine_.memory.allocate(variable.size, Region::Kind::Variable, true);
   if (region != nullptr) region->set_states(0, region->size, DEFINED);
@@ -36,16 +38,23 @@ Allocation Emulator::on(const call::Allocate& call) {
   const Region::Kind kind = call.memory == Memory::Managed  ? Region::Kind::Managed
                             : call.memory == Memory::Pinned ? Region::Kind::Pinned
                                                             : Region::Kind::Allocation;
-  // What the host can write unseen counts as written.
+  if (call.queue.asynchronous) stream(call.queue.stream);
   const bool shared = kind == Region::Kind::Pinned || (kind == Region::Kind::Managed && options_.shares_managed_memory);
-  Region* region = machine_.memory.allocate(bytes, kind, !shared, shared ? options_.shared_file : -1);
+  Region* region =
+      machine_.memory.allocate(bytes, kind, kind != Region::Kind::Pinned, shared ? options_.shared_file : -1);
   if (region == nullptr) {
     throw Failure{
         cudaErrorMemoryAllocation,
-        fmt::format("it asks for {} bytes, and the emulated device has {} free", bytes, machine_.memory.bytes_free()),
+        fmt::format("it asks for {} bytes, and the emulator has {} free", bytes, machine_.memory.bytes_free(kind)),
         Kind::ApiError, "Check the size for an overflow or a negative count."};
   }
   region->allocated_at = caller_->site;
+  if (shared && kind == Region::Kind::Managed) fresh_.add(*region);
+  region->is_pooled = call.queue.asynchronous != 0;
+  if (region->is_pooled) {
+    begin({.name = name_, .call = caller_->site, .stream = stream(call.queue.stream), .verb = "allocates"});
+    races_.on_range(*region, {0, bytes, bytes}, true);
+  }
   return allocation_of(*region);
 }
 
@@ -58,15 +67,29 @@ Region* Emulator::lend(u64 bytes, bool pinned, bool tracked) {
 void Emulator::free(Region& region) {
   races_.on_free(region);
   guards_.on_free(region);
-  if (region.is_mapped()) release_shared(options_.shared_file, {region.base, region.size});
+  repeats_.on_change(region);
+  if (region.is_mapped() && !region.is_registered()) release_shared(options_.shared_file, {region.base, region.size});
   machine_.memory.free(region);
 }
 
+void Emulator::check_free_without_waiting(const Region& region) {
+  const auto unfinished = races_.unfinished_access(region, 0, region.size, true);
+  if (!unfinished) return;
+  Finding finding =
+      describe_host_race(unfinished->side, region, unfinished->offset, here("frees it"), timeline_, sources());
+  finding.message = fmt::format("{} frees memory that {} may still be using", name_,
+                                timeline_.operation(unfinished->side.record.operation).name);
+  finding.advice =
+      "cudaFree does not wait if the memory came from cudaMallocAsync. Use cudaFreeAsync on the same stream.";
+  log_.add(std::move(finding));
+}
+
 Allocation Emulator::on(const call::Free& call) {
-  if (!call.queue.asynchronous) synchronise();
-  if (call.address == 0) return {};
+  if (call.address == 0 && call.memory != Memory::Registered) return {};
   Region* region = machine_.memory.nearest(call.address);
   const auto refuse = [](const char* why) { return Failure{cudaErrorInvalidValue, why}; };
+  if (call.memory == Memory::Registered && (region == nullptr || !region->is_registered()))
+    throw Failure{cudaErrorHostMemoryNotRegistered, "the memory is not registered"};
   if (region == nullptr || region->base != call.address)
     throw refuse("the pointer is not one that cudaMalloc returned");
   if (region->freed) throw refuse("the memory is already freed");
@@ -77,90 +100,77 @@ Allocation Emulator::on(const call::Free& call) {
               .advice = "Free only what you allocated."});
     return {};
   }
-  if (!is_allocation(*region)) throw refuse("the pointer is not one that cudaMalloc returned");
-  if ((region->kind == Region::Kind::Pinned) != (call.memory == Memory::Pinned)) {
+  if (!is_allocation(*region) && call.memory != Memory::Registered)
+    throw refuse("the pointer is not one that cudaMalloc returned");
+  if ((region->kind == Region::Kind::Pinned) == (call.memory == Memory::Device)) {
     throw refuse("cudaFreeHost frees what cudaMallocHost gave, and cudaFree the rest");
   }
   if (call.queue.asynchronous) {
-    begin(call.queue.stream);
-    races_.on_range(*region, 0, region->size, true);
+    if (region->is_mapped()) throw Failure{cudaErrorNotSupported, "managed memory is freed with cudaFree"};
+    begin({.name = name_, .call = caller_->site, .stream = stream(call.queue.stream), .verb = "frees"});
+    races_.on_range(*region, {0, region->size, region->size}, true);
+  } else if (region->is_pooled) {
+    check_free_without_waiting(*region);
+  } else {
+    synchronise();
   }
   region->freed_at = caller_->site;
   free(*region);
   return allocation_of(*region);
 }
 
-Nothing Emulator::on(const call::Adopt& call) {
-  Region* region = machine_.memory.nearest(call.address);
-  if (region != nullptr && region->kind == Region::Kind::Pinned) region->name = "registered host memory";
-  return {};
+Allocation Emulator::on(const call::Register& call) {
+  const Span& span = call.span;
+  if (span.address == 0 || span.bytes == 0 || is_device_address(span.address) || options_.shared_file < 0)
+    throw Failure{cudaErrorInvalidValue, "it takes some bytes of the host's ordinary memory"};
+  if (machine_.memory.overlaps_registered(span))
+    throw Failure{cudaErrorHostMemoryAlreadyRegistered, "some of the memory is already registered"};
+  Region* region = machine_.memory.register_host(span, options_.shared_file);
+  if (region == nullptr) throw Failure{cudaErrorMemoryAllocation, "that is more than can be pinned"};
+  region->allocated_at = caller_->site;
+  return allocation_of(*region);
 }
 
-Memory Emulator::on(const call::DescribePointer& call) {
+Allocation Emulator::on(const call::DescribePointer& call) {
   const Region* region = machine_.memory.nearest(call.address);
   const bool live = region != nullptr && !region->freed && region->holds(call.address, 1);
-  return live ? allocation_of(*region).memory : Memory::Unknown;
+  return live ? allocation_of(*region) : Allocation{.memory = Memory::Unknown};
 }
 
 MemoryLeft Emulator::on(const call::DescribeMemory&) const { return {machine_.memory.bytes_free(), gpu_.memory_bytes}; }
 
-Nothing Emulator::on(const call::SetHeapSize& call) {
-  machine_.heap_free = call.size;
-  return {};
+Region* Emulator::variable_at(Address on_host) {
+  const auto found = variables_.find(on_host);
+  const DefinedVariable* variable =
+      found != variables_.end() ? image().variable(module(found->second.first), found->second.second) : nullptr;
+  return variable != nullptr ? variable->region : nullptr;
 }
 
 Allocation Emulator::on(const call::RegisterVariable& call) {
-  const DefinedVariable* variable = image_.variable(module(call.module), std::string(call.bytes));
-  if (variable == nullptr || variable->region == nullptr) return {};
-  variables_[call.on_host] = variable->region;
-  return allocation_of(*variable->region);
+  module(call.module);
+  variables_[call.on_host] = {call.module, std::string(call.bytes)};
+  const Region* region = variable_at(call.on_host);
+  return region != nullptr ? allocation_of(*region) : Allocation();
 }
 
 Allocation Emulator::on(const call::FindVariable& call) {
-  const auto found = variables_.find(call.on_host);
-  if (found == variables_.end()) {
-    throw Failure{cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable", Kind::ApiError,
-                  "Pass the variable itself, with no & and no quotes."};
-  }
-  return allocation_of(*found->second);
+  if (const Region* region = variable_at(call.on_host)) return allocation_of(*region);
+  throw Failure{cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable", Kind::ApiError,
+                "Pass the variable itself, with no & and no quotes."};
 }
 
-Nothing Emulator::on(const call::HostTouched& call) {
-  Region* region = machine_.memory.nearest(call.address);
-  const u64 page_bytes = getpagesize();
-  if (region == nullptr || region->freed || !region->is_mapped() ||
-      call.address - region->base >= round_up(region->size, page_bytes)) {
-    throw Failure{cudaErrorInvalidValue, "the host cannot reach this address"};
-  }
-  const u64 offset = std::min(call.address - region->base, region->size - 1);
-  const u64 page = offset / page_bytes * page_bytes;
-  const u64 bytes = std::min(page_bytes, region->size - page);
-  if (region->state(offset) > DEFINED) check_download({region, {region->base + offset, 1, 1}});
-  // From here on the host may write any of the page unseen.
-  for (u64 byte = page; byte < page + bytes; ++byte) {
-    if (region->state(byte) > DEFINED) region->poison_undefined(byte, 1);
-  }
-  region->set_states(page, bytes, DEFINED);
-  if (const auto writer = races_.unfinished_writer(*region, offset)) {
-    log_.add(describe_host_race(*writer, *region, offset, caller_->site, timeline_, sources()));
-  }
-  return {};
+s64 Emulator::on(const call::CreateTexture& call) {
+  const Texture& texture = call.texture;
+  const auto is_valid = [](u8 count) { return count == 1 || count == 2 || count == 4; };
+  if (!is_valid(texture.channels) || !is_valid(texture.channel_bytes) || std::ranges::min(texture.extent) == 0)
+    throw Failure{cudaErrorInvalidValue, "it has no texels, or they have no known format"};
+  machine_.textures[next_id_] = texture;
+  return static_cast<s64>(next_id_++);
 }
 
-Nothing Emulator::on(const call::ResetDevice&) {
-  synchronise();
-  sticky_error_ = cudaSuccess;
-  for (const auto& [base, region] : machine_.memory.regions()) {
-    if (region.freed) continue;
-    if (region.is_lent()) {
-      log_.add({.kind = Kind::InputModified,
-                .message = "cudaDeviceReset destroys the arrays that solve was given",
-                .locations = {here("is called here")}});
-    } else if (is_allocation(region)) {
-      machine_.memory.nearest(base)->freed_at = caller_->site;
-      free(*machine_.memory.nearest(base));
-    }
-  }
+Nothing Emulator::on(const call::DestroyTexture& call) {
+  if (call.handle != 0 && machine_.textures.erase(call.handle) == 0)
+    throw Failure{cudaErrorInvalidValue, "it was never created, or is destroyed"};
   return {};
 }
 
@@ -177,29 +187,6 @@ void Emulator::report_leaks(u32 first) {
   }
   leak.message = fmt::format("{} bytes in {} allocation{} never freed", bytes, count, count == 1 ? " are" : "s are");
   if (count > 0) log_.add(std::move(leak));
-}
-
-std::optional<Finding> Emulator::describe_host_fault(Address address, const CallSite& site) {
-  const Region* region = machine_.memory.nearest(address);
-  if (region == nullptr) return std::nullopt;
-  const std::string name = array_name(sources(), *region);
-  const std::string what = name.empty() ? "memory from the CUDA runtime" : name;
-  const Location use = locate(sources(), site, "the host uses it here");
-  if (!region->is_mapped()) {
-    return Finding{
-        .kind = Kind::HostAccess,
-        .message = fmt::format("host code uses {}, which is in the GPU's memory", what),
-        .locations = {use},
-        .advice = "The CPU cannot follow a device pointer. Use cudaMemcpy or cudaMemset, or do this in a kernel."};
-  }
-  if (region->freed) {
-    return Finding{.kind = Kind::UseAfterFree,
-                   .message = fmt::format("host code uses {} after it was freed", what),
-                   .locations = {use, locate(sources(), region->freed_at, "it is freed here")}};
-  }
-  return Finding{.kind = Kind::OutOfBounds,
-                 .message = fmt::format("host code goes outside {}, which has {} bytes", what, region->size),
-                 .locations = {use}};
 }
 
 }  // namespace pmpp::emulator

@@ -60,7 +60,7 @@ void add_warp(Launch& launch, Block& block) {
   warp.validity.resize(program.slots);
   warp.stack.space = Space::Local;
   warp.stack.base = LOCAL_WINDOW + STACK_BASE;
-  if (program.stack_size > 0) warp.stack.resize(u64{program.stack_size} * WARP_SIZE, true);
+  if (const u64 bytes = stack_bytes(launch); bytes > 0) warp.stack.resize(bytes * WARP_SIZE, true, Bytes::Use::Sparse);
   for (const auto& [reg, value] : program.constants) broadcast(warp, reg, value);
   for (const auto& [reg, special] : program.specials) {
     for (int lane = 0; lane < WARP_SIZE; ++lane) warp.set(reg, lane, special_value(warp, special, lane));
@@ -78,7 +78,7 @@ void start_warp(Warp& warp) {
   for (const auto& [reg, special] : launch.program.specials) {
     if (differs_between_blocks(special)) broadcast(warp, reg, special_value(warp, special, 0));
   }
-  if (launch.program.stack_size > 0) open_frame(warp, warp.live, launch.chains[0]);
+  if (warp.stack.size > 0) open_frame(warp, warp.live, launch.chains[0]);
   warp.spinning = false;
   warp.has_speculated = false;
 }

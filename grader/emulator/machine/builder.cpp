@@ -1,18 +1,19 @@
 #include "emulator/machine/builder.h"
 
+#include "emulator/machine/arrays.h"
 #include "emulator/machine/blocks.h"
 #include "emulator/machine/decoder.h"
 #include "emulator/machine/idioms.h"
 #include "emulator/machine/loops.h"
 #include "emulator/machine/ranks.h"
 #include "emulator/machine/speculation.h"
+#include "emulator/machine/tested_loads.h"
 
 namespace pmpp::emulator {
 namespace {
 
 constexpr u32 MAX_SLOTS = 1 << 18;
 constexpr u64 MAX_STACK = u64{512} << 10;
-constexpr u32 ROOM_FOR_RECURSION = 16 << 10;
 
 /// For each position in a function, the innermost line of its inlining chain that is in one of the user's files.
 std::vector<Site> user_sites(const DefinedFunction& function) {
@@ -105,12 +106,12 @@ u64 Builder::shared_address(const ptx::Variable& variable) {
 u32 Builder::routine(const DefinedFunction& function) {
   const auto index = static_cast<u32>(std::ranges::find(functions_, &function) - functions_.begin());
   if (index == functions_.size()) functions_.push_back(&function);
-  may_recurse_ |= index < program_.routines.size();
+  program_.may_recurse |= index < program_.routines.size();
   return index;
 }
 
 void Builder::add_all_routines() {
-  may_recurse_ = true;
+  program_.may_recurse = true;
   for (const LoadedModule& module : image_.modules()) {
     for (const auto& [name, function] : module.functions) {
       if (!function.syntax->is_kernel) routine(function);
@@ -125,6 +126,7 @@ void Builder::decode_routine(u32 index) {
   const auto first = static_cast<u32>(code.size());
   Routine& routine = program_.routines.emplace_back();
   routine.address = function.address;
+  routine.mangled_name = function.syntax->name;
   routine.entry = first;
   Names names(*this, function, routine);
   const std::vector<Site> sites = user_sites(function);
@@ -153,6 +155,8 @@ void Builder::decode_routine(u32 index) {
   }
   assign_ranks(own, first);
   mark_idioms(own, routine);
+  mark_arrays(*this, names, own);
+  find_tested_loads(*this, names, first);
 }
 
 Program Builder::build(const DefinedFunction& kernel) {
@@ -161,6 +165,7 @@ Program Builder::build(const DefinedFunction& kernel) {
   program_.mangled_name = kernel.syntax->name;
   program_.from_library = has_library_name(kernel) || lies_in_a_library(kernel);
   program_.is_trusted = has_library_name(kernel) && lies_in_a_library(kernel);
+  for (const FrameSlot& slot : parameter_layout(*kernel.syntax)) program_.argument_bytes = slot.offset + slot.size;
   routine(kernel);
   u64 stack = 0;
   for (u32 index = 0; index < functions_.size(); ++index) {
@@ -168,7 +173,7 @@ Program Builder::build(const DefinedFunction& kernel) {
     stack += program_.routines[index].frame_size;
   }
   if (stack > MAX_STACK) throw Unsupported("more than 512 KiB of local memory for each thread");
-  program_.stack_size = static_cast<u32>(stack) + (may_recurse_ ? ROOM_FOR_RECURSION : 0);
+  program_.stack_size = static_cast<u32>(stack);
   mark_speculation(program_);
   u32 ordinal = 0;
   for (Instruction& instruction : program_.code) {

@@ -42,7 +42,6 @@ class Builder {
   std::array<std::vector<Reg>, 2> temporaries_;
   std::array<std::size_t, 2> temporaries_in_use_{};
   Reg carry_;
-  bool may_recurse_ = false;
 };
 
 }  // namespace pmpp::emulator

@@ -29,6 +29,9 @@ u32 extend_chain(Launch& launch, u32 caller, u32 call, u32 routine) {
   for (u32 link = caller; link != 0; link = launch.chains[link].caller) {
     chain.recursive |= launch.chains[link].routine == routine;
   }
+  chain.has_recursed = chain.recursive || outer.has_recursed;
+  const auto& frame_bytes = launch.machine.frame_bytes;
+  chain.gpu_bytes = outer.gpu_bytes + (frame_bytes ? frame_bytes(launch.program.routines[routine].mangled_name) : 0);
   launch.chains.push_back(chain);
   return known->second;
 }
@@ -75,6 +78,14 @@ void restore_registers(Warp& warp, LaneMask lanes, const Routine& routine) {
 
 }  // namespace
 
+u64 stack_bytes(const Launch& launch) {
+  // Frames are larger here, since they hold the arguments that a GPU passes in registers.
+  constexpr u64 LEAST_ROOM = 16 << 10;
+  constexpr u64 TIMES_A_GPUS = 8;
+  const u64 room = std::max(LEAST_ROOM, TIMES_A_GPUS * round_up(launch.machine.stack_limit, 16));
+  return launch.program.stack_size + (launch.program.may_recurse ? room : 0);
+}
+
 void open_frame(Warp& warp, LaneMask lanes, const CallChain& chain) {
   const u32 size = warp.launch.program.routines[chain.routine].frame_size;
   for (const int lane : EachLane(lanes)) warp.stack.set_states(stack_offset(warp, lane) + chain.frame, size, UNWRITTEN);
@@ -86,7 +97,14 @@ void enter_routine(Warp& warp, Path& path, const Instruction& call) {
   const u32 index = extend_chain(launch, path.chain, launch.index_of(call), find_routine(warp, path, call));
   const CallChain& chain = launch.chains[index];
   const Routine& routine = launch.program.routines[chain.routine];
-  if (chain.frame + routine.frame_size > launch.program.stack_size) trap(warp, path, call, "overflows its call stack");
+  const bool is_too_deep = chain.has_recursed && chain.gpu_bytes > launch.machine.stack_limit;
+  if (is_too_deep || chain.frame + routine.frame_size > warp.stack.size / WARP_SIZE) {
+    abort_launch({.kind = Fault::Kind::StackOverflow,
+                  .warp = warp,
+                  .lane = first_lane(path.lanes),
+                  .instruction = call,
+                  .value = chain.depth});
+  }
   if (chain.recursive) save_registers(warp, path.lanes, routine);
   open_frame(warp, path.lanes, chain);
   pass(warp, path.lanes, call.arguments, launch.chains[path.chain].frame, routine.parameters, chain.frame);

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <cstring>
+#include <utility>
 
 #include "emulator/machine/builder.h"
 #include "emulator/ptx/parser.h"
@@ -30,27 +31,27 @@ const LoadedModule& Image::load(std::string_view text) {
     const std::string name = name_file_(path);
     if (!name.empty()) module.user_files[index] = &*file_names_.insert(name).first;
   }
-  for (const ptx::Variable& variable : module.syntax.variables) add_variable(module, variable);
+  std::vector<const DefinedVariable*> fresh;
+  for (const ptx::Variable& variable : module.syntax.variables) {
+    if (add_variable(module, variable)) fresh.push_back(&module.variables[variable.name]);
+  }
   for (const ptx::Function& function : module.syntax.functions) {
     module.functions[function.name] = {&module, &function, next_function_address_ += 16};
   }
-  for (const auto& [name, variable] : module.variables) initialise(module, variable);
+  for (const DefinedVariable* variable : fresh) initialise(module, *variable);
   return module;
 }
 
-void Image::add_variable(LoadedModule& module, const ptx::Variable& variable) {
-  DefinedVariable defined{.syntax = &variable};
-  if (variable.space != Space::Shared) {
-    if (variable.external) return;
-    defined.region = allocate_(variable);
-    if (defined.region == nullptr) throw Unsupported("variables that need more memory than the emulated device has");
-    defined.region->name = plain_name(variable.name);
-  }
-  module.variables[variable.name] = defined;
+bool Image::add_variable(LoadedModule& module, const ptx::Variable& variable) {
+  if (variable.space != Space::Shared && variable.external) return false;
+  DefinedVariable& defined = module.variables[variable.name] = {.syntax = &variable};
+  if (variable.space == Space::Shared) return false;
+  defined.region = allocate_(variable);
+  if (defined.region == nullptr) throw Unsupported("variables that need more memory than the emulated device has");
+  return std::exchange(defined.region->name, plain_name(variable.name)).empty();
 }
 
 void Image::initialise(const LoadedModule& module, const DefinedVariable& variable) const {
-  if (variable.region == nullptr) return;
   const int size = ptx::size_of(variable.syntax->type);
   u8* next = variable.region->data.get();
   for (const auto& [value, byte] : variable.syntax->initials) {
@@ -69,6 +70,15 @@ void Image::initialise(const LoadedModule& module, const DefinedVariable& variab
 
 const DefinedFunction* Image::function(const LoadedModule& from, const std::string& name) const {
   return find_linked(modules_, from, &LoadedModule::functions, name);
+}
+
+const DefinedFunction* Image::function_at(u64 address) const {
+  for (const LoadedModule& module : modules_) {
+    for (const auto& [name, function] : module.functions) {
+      if (function.address == address) return &function;
+    }
+  }
+  return nullptr;
 }
 
 const DefinedVariable* Image::variable(const LoadedModule& from, const std::string& name) const {

@@ -43,7 +43,7 @@ class Image {
  public:
   /// Gives the name to show for a source file, or "" for one that is not the user's, such as a CUDA header.
   using NameFile = std::function<std::string(const std::string&)>;
-  /// Makes the memory of a variable. Null if there is no room.
+  /// Makes the memory of a variable. Null if there is no room. If that already has a name, another device shares it.
   using Allocate = std::function<Region*(const ptx::Variable&)>;
 
   Image(const GpuModel& gpu, NameFile name_file, Allocate allocate)
@@ -57,13 +57,15 @@ class Image {
   /// These look in `from` first and then in the other modules, as a linker would. Null if there is none.
   const DefinedFunction* function(const LoadedModule& from, const std::string& name) const;
   const DefinedVariable* variable(const LoadedModule& from, const std::string& name) const;
+  const DefinedFunction* function_at(u64 address) const;
   const std::deque<LoadedModule>& modules() const { return modules_; }
 
   /// Decodes a kernel when it is first asked for. Throws Unsupported if it is beyond a limit of the machine.
   const Program& program(const DefinedFunction& kernel);
 
  private:
-  void add_variable(LoadedModule& module, const ptx::Variable& variable);
+  /// Whether it has memory that is still to be initialised.
+  bool add_variable(LoadedModule& module, const ptx::Variable& variable);
   void initialise(const LoadedModule& module, const DefinedVariable& variable) const;
 
   const GpuModel& gpu_;

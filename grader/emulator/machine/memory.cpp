@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace pmpp::emulator {
 namespace {
@@ -52,25 +53,52 @@ void Region::copy_states(u64 offset, const Region& from, u64 from_offset, u64 by
   }
 }
 
-Region* GlobalMemory::allocate(u64 size, Region::Kind kind, bool tracked, int file) {
-  // No 32-bit index reaches from one of the first regions into another. Later ones sit closer, so that addresses last.
-  const u64 gap = regions_.size() < 256 ? u64{1} << 35 : u64{1} << 20;
-  if (size > bytes_free() || next_ + size + 2 * gap > DEVICE_ADDRESSES_END) return nullptr;
-  const u64 base = next_ + gap;
-  next_ = round_up(base + size, 1 << 16) + gap;
-  used_ += size;
-  Region& region = regions_[base];
+u64 GlobalMemory::bytes_free(Region::Kind kind) const {
+  return capacity_ - (kind == Region::Kind::Pinned ? pinned_ : used_[device_]);
+}
+
+Region& GlobalMemory::add(u64 key, u64 base, u64 size, Region::Kind kind) {
+  Region& region = regions_[key];
   region.id = static_cast<u32>(regions_.size() - 1);
   region.kind = kind;
   region.base = base;
+  region.size = size;
+  region.device = device_;
+  region.previous = std::exchange(last_, &region);
+  used_by(region) += size;
+  return region;
+}
+
+Region* GlobalMemory::allocate(u64 size, Region::Kind kind, bool tracked, int file) {
+  // No 32-bit index reaches from one of the first regions into another. Later ones sit closer, so that addresses last.
+  const u64 gap = regions_.size() < 256 ? u64{1} << 35 : u64{1} << 20;
+  if (size > bytes_free(kind) || next_ + size + 2 * gap > DEVICE_ADDRESSES_END) return nullptr;
+  const u64 base = next_ + gap;
+  next_ = round_up(base + size, 1 << 16) + gap;
+  Region& region = add(base, base, size, kind);
   region.resize(size, tracked, use_);
   region.is_shared = file >= 0;
   if (region.is_shared) region.data = Bytes(size, file, shared_offset(base));
   return &region;
 }
 
+Region* GlobalMemory::register_host(const Span& span, int file) {
+  if (span.bytes > bytes_free(Region::Kind::Pinned) || shared_offset(span.address) + span.bytes > SHARED_FILE_BYTES)
+    return nullptr;
+  Region& region = add(regions_.size(), span.address, span.bytes, Region::Kind::Pinned);
+  region.is_shared = true;
+  region.data = Bytes(span.bytes, file, shared_offset(span.address));
+  return registered_[span.address] = &region;
+}
+
+bool GlobalMemory::overlaps_registered(const Span& span) const {
+  const auto above = registered_.lower_bound(span.address + span.bytes);
+  return above != registered_.begin() && std::prev(above)->first + std::prev(above)->second->size > span.address;
+}
+
 void GlobalMemory::free(Region& region) {
-  used_ -= region.size;
+  used_by(region) -= region.size;
+  if (region.is_registered()) registered_.erase(region.base);
   region.freed = true;
   region.data = {};
   region.states = {};
@@ -79,9 +107,11 @@ void GlobalMemory::free(Region& region) {
 }
 
 Region* GlobalMemory::nearest(u64 address) {
-  if (!is_device_address(address) || regions_.empty()) return nullptr;
+  if (!is_device_address(address))
+    return overlaps_registered({address, 1}) ? std::prev(registered_.upper_bound(address))->second : nullptr;
   const auto above = regions_.upper_bound(address);
-  if (above == regions_.begin()) return &above->second;
+  if (above == regions_.begin() || !is_device_address(std::prev(above)->first))
+    return above != regions_.end() ? &above->second : nullptr;
   Region& below = std::prev(above)->second;
   const u64 end = below.base + below.size;
   const bool below_is_closer = above == regions_.end() || address <= end || address - end < above->first - address;

@@ -9,7 +9,7 @@
 #include "base/bytes.h"
 #include "emulator/machine/lanes.h"
 #include "emulator/ptx/syntax.h"
-#include "protocol/process.h"
+#include "protocol/values.h"
 
 namespace pmpp::emulator {
 
@@ -50,7 +50,10 @@ struct Region {
   bool is_pinned_argument = false;  ///< pinned, and lent to the program
   bool is_shared = false;           ///< its bytes lie in the file that the host maps
   bool is_side_input = false;       ///< so much smaller than the main input that a cache would hold it
+  bool is_pooled = false;           ///< it came from `cudaMallocAsync`
   bool freed = false;
+  u32 device = 0;
+  const Region* previous = nullptr;  ///< that was made just before it
   CallSite allocated_at;
   CallSite freed_at;
 
@@ -59,6 +62,8 @@ struct Region {
   bool is_lent() const { return kind == Kind::Lent || is_pinned_argument; }
   /// Whether the host can reach it too.
   bool is_mapped() const { return kind == Kind::Managed || kind == Kind::Pinned; }
+  /// Whether it is the host's own memory, at the host's address.
+  bool is_registered() const { return kind == Kind::Pinned && !is_device_address(base); }
   bool holds(u64 address, u64 bytes) const { return address - base <= size && bytes <= size - (address - base); }
   ByteState state(u64 offset) const { return undefined == 0 ? DEFINED : states.get()[offset]; }
   void set_states(u64 offset, u64 bytes, ByteState state);
@@ -76,22 +81,36 @@ class GlobalMemory {
 
   /// Of the regions that are made from now on.
   void expect_use(Bytes::Use use) { use_ = use; }
+  void choose_device(u32 device) { device_ = device; }
 
   /// A new region, or null if the device has too little memory left. Given a `file`, it lies there, where the host can
   /// map it too.
   Region* allocate(u64 size, Region::Kind kind, bool tracked, int file = -1);
+  /// Pinned memory at an address of the host's, whose bytes lie in `file`. Null if there is no room.
+  Region* register_host(const Span& span, int file);
   void free(Region& region);
-  /// The region that holds this address or lies closest to it, freed or not. Null outside the device's addresses.
+  /// The region that holds this address or lies closest to it, freed or not. Outside the device's addresses, the
+  /// registered one that holds it, or null.
   Region* nearest(u64 address);
-  u64 bytes_free() const { return capacity_ - used_; }
+  bool overlaps_registered(const Span& span) const;
+  u64 bytes_free(Region::Kind kind = Region::Kind::Allocation) const;
+  /// By their addresses, but registered ones by their numbers, since the host may use an address again.
+  std::map<u64, Region>& regions() { return regions_; }
   const std::map<u64, Region>& regions() const { return regions_; }
 
  private:
+  Region& add(u64 key, u64 base, u64 size, Region::Kind kind);
+  u64& used_by(const Region& region) { return region.kind == Region::Kind::Pinned ? pinned_ : used_[region.device]; }
+
   std::map<u64, Region> regions_;
+  std::map<u64, Region*> registered_;
+  const Region* last_ = nullptr;
   u64 next_ = DEVICE_ADDRESSES_BEGIN;
   Bytes::Use use_ = Bytes::Use::Dense;
-  u64 capacity_;
-  u64 used_ = 0;
+  u32 device_ = 0;
+  u64 capacity_;  ///< of each device, and of pinned memory
+  std::array<u64, MAX_DEVICES> used_{};
+  u64 pinned_ = 0;
 };
 
 }  // namespace pmpp::emulator

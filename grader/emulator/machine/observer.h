@@ -2,6 +2,8 @@
 /// The one interface through which checks watch the machine. The machine only executes.
 #pragma once
 
+#include <span>
+
 #include "emulator/machine/program.h"
 
 namespace pmpp::emulator {
@@ -52,6 +54,7 @@ struct Fault {
     MaskNeverMet,      ///< `value` is the mask, and `other` is where `other_thread` waits
     Trap,              ///< `text` says why
     Assertion,         ///< `text` says which
+    StackOverflow,     ///< `value` is how deep its calls are
     Deadlock,
     EndlessLoop,
     OutOfBudget,
@@ -69,6 +72,13 @@ struct Fault {
   std::string text{};
 };
 
+/// What one call of a library did in one region.
+struct LibraryAccess {
+  const Region& region;
+  u64 bytes = 0;
+  bool writes = false;
+};
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -76,6 +86,13 @@ class Observer {
   virtual void on_launch_begin(const Launch&) {}
   /// Also after a launch that was aborted.
   virtual void on_launch_end(const Launch&) {}
+  /// The launch that has just ended may be repeated, under this number, in place of whatever had it before.
+  virtual void on_launch_kept(u32 /*number*/) {}
+  /// That launch has happened again, with the same result, and was not run.
+  virtual void on_launch_repeated(u32 /*number*/) {}
+  virtual void on_library_call(std::span<const LibraryAccess>) {}
+  /// This lane has added the last of Launch::nested.
+  virtual void on_nested_call(const Warp&, int /*lane*/) {}
   virtual void on_block_begin(const Block&) {}
   /// These lanes ran the instructions from `first` up to, but not including, `end`.
   virtual void on_run(const Warp&, u32 /*first*/, u32 /*end*/, LaneMask) {}

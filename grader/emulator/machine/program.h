@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -117,6 +118,8 @@ struct Instruction {
   std::vector<Fragment> fragments;  ///< of a multiplication, in the order d, a, b, c
   std::vector<FrameSlot> arguments;
   std::vector<FrameSlot> returns;
+  FrameSlot local_array{};  ///< the one that its address comes from, if its size is not 0
+  u8 shared_name = 0;       ///< from 1, of Program::dynamic_shared_names, if its address comes from one
   Site site;
   const ptx::Statement* statement = nullptr;  ///< that it is a step of; null if the decoder added it
   std::string text;                           ///< its opcode, or what is unsupported about it
@@ -157,6 +160,7 @@ struct Routine {
   u64 address = 0;  ///< what a function pointer to it holds
   u32 entry = 0;
   u32 frame_size = 0;
+  std::string mangled_name;
   std::vector<FrameSlot> parameters;
   std::vector<FrameSlot> results;
   std::vector<Reg> registers;  ///< saved around a recursive call
@@ -206,6 +210,19 @@ struct Loop {
   std::vector<u32> awaited{};  ///< the atomic and volatile reads that bear on whether it ends
 };
 
+/// A load whose value is only compared with others.
+struct TestedLoad {
+  struct Test {
+    u32 step = 0;  ///< the last of its comparison
+    Reg other{};
+  };
+
+  u32 load = 0;
+  std::vector<Test> tests{};
+  /// The store to the same address, if all that the one test decides is whether that and a few others are made.
+  std::optional<u32> guarded_store{};
+};
+
 struct Program {
   std::string name;      ///< demangled, without its parameters
   std::string instance;  ///< the same, with its template arguments
@@ -222,7 +239,11 @@ struct Program {
   std::vector<std::pair<Reg, Special>> specials;
   std::vector<SharedArray> shared_arrays;
   u64 static_shared = 0;
-  u32 stack_size = 0;
+  u32 argument_bytes = 0;
+  std::vector<std::string> dynamic_shared_names;  ///< under which it uses its `extern __shared__` memory
+  std::vector<TestedLoad> tested_loads;
+  u32 stack_size = 0;  ///< with each function called once
+  bool may_recurse = false;
 };
 
 }  // namespace pmpp::emulator

@@ -31,6 +31,28 @@ struct Origin {
   int element_size = 1;
 };
 
+/// Work that a kernel queues. It is carried out once that kernel's own threads have ended.
+struct NestedCall {
+  enum class Kind : u8 { Launch, Fill, Copy };
+  // The handles of the device's own streams. Any other is one that a kernel has made.
+  static constexpr u64 OWN_THREAD = 2;
+  static constexpr u64 TAIL = 3;
+  static constexpr u64 FIRE_AND_FORGET = 4;
+
+  Kind kind = Kind::Launch;
+  u64 function = 0;
+  Dim3 grid{};
+  Dim3 block{};
+  u64 shared_bytes = 0;
+  Address to = 0;  ///< of a launch, where its arguments lie
+  u64 from = 0;    ///< of a fill, its value
+  u64 bytes = 0;
+  u64 stream = 0;
+  u32 by_block = 0;
+  u32 by_thread = 0;
+  Site site{};
+};
+
 /// What outlasts a launch.
 struct Machine {
   const GpuModel& gpu;
@@ -54,6 +76,14 @@ struct Machine {
   /// What kernels have printed and the host has not collected.
   std::string printed{};
   u64 heap_free = 8 << 20;
+  /// What a thread's stack may hold once a function has called itself, and each function's frame, as `ptxas` has it.
+  u64 stack_limit = 1024;
+  std::function<u64(const std::string& function)> frame_bytes{};
+  std::map<u64, Texture> textures{};
+  /// The error that a kernel's own launch would give.
+  std::function<cudaError_t(const NestedCall&)> check_nested{};
+  /// Goes up with whatever a kernel does beside reading and writing memory, such as printing or reading its clock.
+  u64 side_effects = 0;
   /// Warps take their turns from the last to the first, and so do the blocks of a grid that is resident all at once.
   bool runs_backwards = false;
 
@@ -68,6 +98,8 @@ struct CallChain {
   u32 frame = 0;  ///< the offset of that routine's frame in a thread's stack
   u32 depth = 0;
   bool recursive = false;
+  bool has_recursed = false;  ///< here or further out
+  u64 gpu_bytes = 0;          ///< of the stack that a GPU would have used
 };
 
 struct Launch {
@@ -80,11 +112,17 @@ struct Launch {
   u64 workspace = 0;  ///< where `grid.sync()` keeps its counter, in a cooperative launch
   int registers = 0;
   int blocks_per_multiprocessor = 1;
+  u32 device = 0;
 
   std::vector<CallChain> chains{1};
   std::map<std::tuple<u32, u32, u32>, u32> known_chains{};
   /// For each instruction, the global region that it touched last.
   std::vector<Region*> last_region{};
+
+  std::vector<NestedCall> nested{};
+  std::map<Address, NestedCall> unlaunched{};  ///< by where their arguments are being written
+  bool waits_for_events = false;
+  std::map<std::pair<u32, u32>, cudaError_t> last_errors{};  ///< by block and thread
 
   u32 index_of(const Instruction& instruction) const { return static_cast<u32>(&instruction - program.code.data()); }
 };
@@ -147,6 +185,7 @@ struct Warp {
   Lanes<std::vector<u64>> saved_registers{};
   std::deque<PendingCopy> copies{};
   Lanes<u32> copy_group{};
+  Lanes<u64> replaced{};            ///< by the last store, if the program has tested loads
   bool has_speculated = false;      ///< on memory that can be written; until then no discard is worth noting
   std::vector<Discard> discards{};  ///< of the last straight run that noted them, in order
 

@@ -23,8 +23,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     submission.solve(order.arguments.words.data());
     if (timer != nullptr) timer->stop();
     const cudaError_t error = submission.last_error();
-    return {
-        .error = error, .of_a_launch = error == cudaErrorInvalidConfiguration, .bytes = error_text(error).description};
+    return {.error = error, .of_a_launch = error == cudaErrorInvalidConfiguration, .bytes = error_description(error)};
   };
   gpu::obey_orders({load, solve}, argc > 2 ? argv[2] : "");
   return EXIT_SUCCESS;

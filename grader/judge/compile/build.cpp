@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "base/errors.h"
 #include "base/text.h"
@@ -28,15 +29,23 @@ std::vector<std::string> compile_options(const Recipe& recipe, const std::string
   add({"-std=c++17", "--extended-lambda", "-Xcompiler=-fPIC,-g1", "-Xptxas=-v", recipe.debug ? "-G" : "-lineinfo"});
   if (architecture.empty()) {
     // Unoptimised host code keeps the line of each call to the runtime.
-    add({"-O0", "--no-compress", "-gencode=arch=compute_80,code=[compute_80,sm_80]"});
+    add({"-O0"});
+    options.insert(options.end(), EMULATOR_TARGET.begin(), EMULATOR_TARGET.end());
   } else {
     // The stand-in reads each kernel's parameters from its PTX.
     add({"-O2", "--no-compress", fmt::format("-gencode=arch=compute_{0},code=[compute_{0},sm_{0}]", architecture)});
   }
   if (uses_openmp(recipe)) add({"-Xcompiler=-fopenmp"});
-  if (recipe.sources.size() > 1) add({"-rdc=true"});
+  if (recipe.sources.size() > 1 || recipe.nests_launches) add({"-rdc=true"});
+  if (!recipe.is_submission()) add({"-Xcompiler=-idirafter,pmpp_spare_headers"});
   for (std::size_t i = 0; i < recipe.include_folders.size(); ++i) add({"-I" + Recipe::link_name(i)});
   if (!recipe.definitions.empty()) add({"-include", "pmpp_definitions.h"});
+  for (const NvccOption& given : recipe.options) {
+    if (given.role != NvccOption::Role::Compiles || (given.name == "-rdc" && recipe.sources.size() > 1)) continue;
+    if (given.name == "-O" || given.name == "-std" || given.name == "-rdc")
+      std::erase_if(options, [&](const std::string& own) { return own.starts_with(given.name); });
+    options.insert(options.end(), given.words.begin(), given.words.end());
+  }
   return options;
 }
 
@@ -48,6 +57,7 @@ void lay_out(const Build& build) {
   for (std::size_t i = 0; i < recipe.include_folders.size(); ++i) {
     fs::create_directory_symlink(fs::absolute(recipe.include_folders[i]), folder / Recipe::link_name(i));
   }
+  fs::create_directory_symlink(spare_headers_folder(), folder / "pmpp_spare_headers");
   // As options they would pass through a shell.
   std::string definitions;
   for (const std::string& one : recipe.definitions) {
@@ -61,7 +71,7 @@ void lay_out(const Build& build) {
 
 Finished compile(const Build& build, const std::string& file, const std::string& architecture) {
   std::vector<std::string> arguments = compile_options(build.recipe, architecture);
-  if (file.ends_with(".c")) std::erase(arguments, "-std=c++17");
+  if (file.ends_with(".c")) std::erase_if(arguments, [](const std::string& one) { return contains(one, "-std=c++"); });
   arguments.insert(arguments.end(), {"-c", file, "-o", file + ".o", "-MMD", "-MF", file + ".d"});
   return build.run(arguments);
 }
@@ -115,11 +125,14 @@ Finding explain_failure(const Build& build, const std::string& file, Finished fa
 
 void note_registers(BuildNotes& notes, const std::string& output) {
   std::string kernel;
+  std::string function;
   for (const std::string& line : split(output, '\n')) {
     if (contains(line, "Compiling entry function")) kernel = between(line, "function '", "'");
     const auto number = [&](const char* before, const char* after) {
       return static_cast<int>(std::strtol(between(line, before, after).c_str(), nullptr, 10));
     };
+    if (contains(line, " bytes stack frame")) notes.frames[function] = number(" ", " bytes stack frame");
+    function = between(line + "\n", "Function properties for ", "\n");
     const std::array spills = {number("stack frame, ", " bytes spill stores"),
                                number("spill stores, ", " bytes spill loads")};
     if (spills[0] + spills[1] > 0 && !kernel.empty()) notes.spills[kernel] = spills;
@@ -131,13 +144,12 @@ void note_registers(BuildNotes& notes, const std::string& output) {
 void note_headers(Build& build, const std::string& file) {
   const fs::path rule = build.folder.path() / (file + ".d");
   if (!fs::exists(rule)) return;
-  const std::string toolkit_root = toolkit().root().string() + "/";
   // The rule has one file on each line.
   for (const std::string& line : split(replace_all(read_file(rule), " \\\n", "\n"), '\n')) {
     const std::string path = replace_all(trim(line), "\\ ", " ");
     const fs::path real = build.recipe.resolve(path);
     const bool through_link = real != path;
-    if (!through_link && (!real.is_absolute() || path.starts_with(toolkit_root) || path.starts_with("/usr/"))) continue;
+    if (!through_link && (!real.is_absolute() || toolkit().owns(path))) continue;
     if (fs::is_regular_file(real)) build.notes.headers[path] = decode_text(read_file(real));
   }
 }
@@ -147,7 +159,11 @@ std::optional<Finding> compile_and_link(Build& build) {
   std::vector<std::string> objects;
   for (std::size_t i = 0; i < recipe.sources.size(); ++i) {
     const std::string file = recipe.is_submission() ? WRAPPER_FILE : recipe.copy_name(i);
-    const Finished compiled = compile(build, file, recipe.architecture);
+    Finished compiled = compile(build, file, recipe.architecture);
+    if (compiled.status != 0 && recipe.is_for_emulator() && needs_relocatable_code(compiled.output)) {
+      build.recipe.nests_launches = true;
+      compiled = compile(build, file, recipe.architecture);
+    }
     if (compiled.status != 0) return explain_failure(build, file, compiled);
     note_registers(build.notes, compiled.output);
     note_headers(build, file);
@@ -193,6 +209,28 @@ bool assemble_for(Build& build, int capability) {
   return true;
 }
 
+std::unique_ptr<Build> adopt_program(const fs::path& program) {
+  auto made = std::make_unique<Build>(Recipe{.program = fs::absolute(program)});
+  const std::string binary = read_file(program);
+  if (!contains(binary, "pmpp_bind"))
+    throw SetupError(program.string() + " is a program that pmpp nvcc has not built. Give its source files instead.");
+  constexpr std::string_view START = "\n.version ";
+  std::set<std::string_view> seen;
+  for (std::size_t at = binary.find(START); at != std::string::npos; at = binary.find(START, at + 1)) {
+    const std::string_view ptx(&binary[at]);
+    if (!seen.insert(ptx).second) continue;
+    write_file(made->folder.path() / "pmpp_kernels.ptx", ptx);
+    // Relocatable code is told by what it leaves undefined.
+    for (const char* how : {"-O3", "-c"}) {
+      const Finished assembled = made->run({toolkit().nvcc.parent_path() / "ptxas", "-v", "-arch=sm_80", how,
+                                            "pmpp_kernels.ptx", "-o", "pmpp_kernels.cubin"});
+      note_registers(made->notes, assembled.output);
+      if (assembled.status == 0) break;
+    }
+  }
+  return made;
+}
+
 std::unique_ptr<Build> build_kernels(const fs::path& source, const std::string& architecture) {
   auto made = std::make_unique<Build>(Recipe{.sources = {read_source(source)}, .architecture = architecture});
   const std::string key =
@@ -215,6 +253,7 @@ std::unique_ptr<Build> build(Recipe recipe) {
   std::string key = fmt::format("{} {}.{}\n{}\n", PMPP_VERSION, toolkit().major, toolkit().minor,
                                 kept.is_submission() ? wrapper_text(kept) : "");
   for (const std::string& option : compile_options(kept, kept.architecture)) key += option + "\n";
+  for (const NvccOption& option : kept.options) key += option.name + option.value + "\n";
   for (const std::string& definition : kept.definitions) key += definition + "\n";
   for (std::size_t i = 0; i < kept.sources.size(); ++i)
     key += fmt::format("{} {}\n{}", kept.copy_name(i), kept.sources[i].text.size(), kept.sources[i].text);

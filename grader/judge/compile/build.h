@@ -15,12 +15,17 @@ struct BuildNotes {
   std::map<std::string, int> registers;  ///< for each kernel's mangled name
   /// For each that has any, the bytes that its code spills and those that it loads again.
   std::map<std::string, std::array<int, 2>> spills;
+  std::map<std::string, int> frames;  ///< for each function's mangled name, in bytes
   /// The text of each of the user's own headers, by the path that the compiler used.
   std::map<std::string, std::string> headers;
   bool warns_of_unset_variable = false;
 
   std::map<std::string, timing::KernelResources> resources() const;
 };
+
+/// What has nvcc embed the PTX that the emulator runs, where the stand-in can read it.
+inline const std::vector<std::string> EMULATOR_TARGET = {"--no-compress",
+                                                         "-gencode=arch=compute_80,code=[compute_80,sm_80]"};
 
 struct Build {
   Recipe recipe;
@@ -30,7 +35,7 @@ struct Build {
   std::optional<Finding> failure{};
 
   /// A shared object for a submission, and otherwise an executable.
-  fs::path binary() const { return folder.path() / "pmpp_binary"; }
+  fs::path binary() const { return recipe.program.empty() ? folder.path() / "pmpp_binary" : recipe.program; }
   /// Runs one of the compiler's tools in the folder.
   Finished run(std::vector<std::string> arguments) const;
   /// nvcc, with the options that every call of it needs.
@@ -39,6 +44,8 @@ struct Build {
 
 /// Takes the binary from the cache if it can. Throws SetupError if the compiler is missing or broken.
 std::unique_ptr<Build> build(Recipe recipe);
+/// Takes what `pmpp nvcc` has built. Throws SetupError if it is any other program.
+std::unique_ptr<Build> adopt_program(const fs::path& program);
 /// Gives a submission's build for the emulator the registers and spills of another compute capability, such as 90.
 /// False if the code cannot run on that, or the toolkit does not know it.
 bool assemble_for(Build& build, int capability);

@@ -22,6 +22,10 @@ constexpr std::pair<const char*, const char*> ADVICE[] = {
     {"\"cudaDeviceProp\" has no member",
      "CUDA 13 removed clockRate, memoryClockRate, deviceOverlap and a few more from cudaDeviceProp. "
      "Ask cudaDeviceGetAttribute instead, as with cudaDevAttrClockRate."},
+    {"\"cudaMemLocation\"",
+     "Since CUDA 13 this takes a cudaMemLocation, as in {cudaMemLocationTypeDevice, device}, and then flags."},
+    {"texture is not a template",
+     "CUDA 12 removed texture references. Make a texture object with cudaCreateTextureObject."},
     {"calling a constexpr __host__ function",
      "Most of namespace std runs on the CPU only. In a kernel, use fmaxf, fminf, max, min or cuda::std."},
     {"calling a __host__ function", "A kernel can only call functions that are marked __device__."},
@@ -116,6 +120,11 @@ bool may_need_newer_gpu(const Recipe& recipe, const std::string& output) {
   return std::ranges::any_of(std::array{".target", "sm_90", "cluster", "bulk", "__CUDA_ARCH__", "atomicAdd"}, mentions);
 }
 
+bool needs_relocatable_code(const std::string& output) {
+  return contains(output, "requires separate compilation mode") ||
+         contains(output, "Unresolved extern function '__cudaCDP2");
+}
+
 std::optional<Finding> unsupported_construct(const Recipe& recipe, const std::string& output) {
   const std::vector<Location> errors = errors_in(recipe, output);
   for (const char* library : {"cublas", "cudnn", "cufft", "curand", "cusolver", "cusparse"}) {
@@ -124,13 +133,8 @@ std::optional<Finding> unsupported_construct(const Recipe& recipe, const std::st
                    .message = fmt::format("this needs NVIDIA's library {}, which is not installed", library),
                    .locations = {{errors[0].file, errors[0].line, "it is included here"}}};
   }
-  const auto is_nested_launch = [](const Location& error) {
-    return contains(error.note, "requires separate compilation mode");
-  };
-  if (errors.empty() || !std::ranges::all_of(errors, is_nested_launch)) return std::nullopt;
-  return Finding{.kind = Kind::Unsupported,
-                 .message = "the emulator does not implement dynamic parallelism",
-                 .locations = {{errors[0].file, errors[0].line, "a kernel launches another here"}}};
+  if (!needs_relocatable_code(output)) return std::nullopt;
+  return Finding{.kind = Kind::Unsupported, .message = "kernels that launch kernels run on the emulator alone"};
 }
 
 Finding compile_error(const Recipe& recipe, const std::string& output) {

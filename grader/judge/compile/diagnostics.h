@@ -22,4 +22,7 @@ Finding link_error(const Recipe& recipe, const std::string& symbol, const std::s
 Finding wrong_solve(const Recipe& recipe, bool exists);
 std::optional<Finding> solve_is_a_kernel(const Recipe& recipe, const std::map<std::string, int>& kernels);
 
+/// Whether the compiler has failed because kernels use the runtime themselves.
+bool needs_relocatable_code(const std::string& output);
+
 }  // namespace pmpp

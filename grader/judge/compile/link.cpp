@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "judge/compile/diagnostics.h"
 #include "judge/compile/toolkit.h"
+#include "protocol/symbols.h"
 
 namespace pmpp {
 namespace {
@@ -44,12 +45,12 @@ std::string stub(const std::string& symbol) {
   if (symbol.starts_with("__cudaRegisterLinkedBinary")) {
     return fmt::format("void {}(void (*add)(void**), void* code) {{ add(__cudaRegisterFatBinary(code)); }}\n", symbol);
   }
-  const std::string plain =
-      symbol.substr(0, std::min({symbol.find("_v2"), symbol.find("_ptds"), symbol.find("_ptsz")}));
+  const std::string plain(plain_function(symbol));
   if (plain == symbol) return fmt::format("void {0}() {{ pmpp_unsupported(\"{0}\"); }}\n", symbol);
   return fmt::format(
       "long plain_{0}(WORDS) __asm__(\"{1}\") __attribute__((weak));\n"
-      "long {0}(WORDS) {{ if (!plain_{0}) pmpp_unsupported(\"{1}\"); return plain_{0}(a, b, c, d, e, f, g, h, i, j); "
+      "long {0}(WORDS) {{ if (!plain_{0}) pmpp_unsupported(\"{1}\"); return plain_{0}(a, b, c, d, e, f, g, h, i, j, k, "
+      "l, m, n); "
       "}}\n",
       symbol, plain);
 }
@@ -57,14 +58,16 @@ std::string stub(const std::string& symbol) {
 /// Compiles what defines these symbols, and gives its objects.
 std::vector<std::string> supply(const Build& build, const std::set<std::string>& symbols) {
   std::string stubs =
-      "#define WORDS long a, long b, long c, long d, long e, long f, long g, long h, long i, long j\n"
-      "extern \"C\" {\nvoid pmpp_unsupported(const char*);\nvoid** __cudaRegisterFatBinary(void*);\n";
+      "#define WORDS long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k, long l, "
+      "long m, long n\n"
+      "extern \"C\" {\nvoid pmpp_unsupported(const char*);\nvoid** __cudaRegisterFatBinary(void*);\nvoid "
+      "pmpp_default_to_per_thread();\n";
+  if (std::ranges::any_of(symbols, is_for_per_thread_streams))
+    stubs += "__attribute__((constructor(101))) static void start() { pmpp_default_to_per_thread(); }\n";
   std::map<std::string, std::string> files;
   for (const std::string& symbol : symbols) {
-    if (symbol.starts_with("cudaGetDeviceProperties") || symbol == "cudaRuntimeGetVersion" ||
-        symbol == "cudaDriverGetVersion") {
-      files["pmpp_versioned.cpp"] = read_file(library_folder() / "versioned.cpp");
-    } else if (library_of(symbol) != nullptr) {
+    if (is_versioned(symbol)) files["pmpp_versioned.cpp"] = read_file(versioned_source());
+    if (library_of(symbol) != nullptr && (!is_versioned(symbol) || is_for_per_thread_streams(symbol))) {
       stubs += stub(symbol);
     }
   }
@@ -98,12 +101,23 @@ Finished run_linker(const Build& build, const std::vector<std::string>& inputs) 
   };
   // A submission's own functions must win over any of the same name in the process that loads it.
   if (recipe.is_submission()) add({"-shared", "-Wl,-Bsymbolic"});
+  // The stand-in learns the sizes of a program's variables from their symbols.
+  if (!recipe.is_submission()) add({"-rdynamic"});
   if (toolkit().own_host_compiler) add({"-static-libstdc++", "-Wl,--exclude-libs,ALL"});
   if (uses_openmp(recipe)) add({"-fopenmp"});
   if (recipe.joins_streams()) add({"-Wl,--wrap=cudaStreamCreateWithFlags,--wrap=cudaStreamCreateWithPriority"});
   add(inputs);
+  for (const NvccOption& option : recipe.options) {
+    if (option.name == "-L")
+      add({"-L" + fs::absolute(option.value).string(), "-Xlinker", "-rpath=" + fs::absolute(option.value).string()});
+    // What NVIDIA's other libraries would define is to be reported as unsupported.
+    const bool is_toolkits =
+        option.value.starts_with("cu") &&
+        !toolkit().library("lib" + option.value + (option.value == "cudadevrt" ? ".a" : ".so")).empty();
+    if (option.name == "-l" && !option.links_a_replaced_library() && !is_toolkits) add({"-l" + option.value});
+  }
   if (!recipe.direct) {
-    add({"-Wl,--no-as-needed", stand_in_library()});
+    add({"-Wl,--no-as-needed", stand_in_library(), heap_library()});
     return build.run(arguments);
   }
   for (const char* name : {"lib64", "lib"}) {
@@ -118,8 +132,21 @@ Finished run_linker(const Build& build, const std::vector<std::string>& inputs) 
 
 fs::path stand_in_library() { return library_folder() / "libpmpp_stand_in.so"; }
 
+fs::path heap_library() { return library_folder() / "libpmpp_heap.so"; }
+fs::path versioned_source() { return library_folder() / "versioned.cpp"; }
+fs::path spare_headers_folder() { return library_folder() / "spare_headers"; }
+
+bool is_nvidias(const std::string& symbol) { return library_of(symbol) != nullptr; }
+
+bool is_versioned(const std::string& symbol) {
+  static const std::string source = read_file(versioned_source());
+  return contains(source, fmt::format("PMPP_SHARED cudaError_t {}(", plain_function(symbol)));
+}
+
 bool uses_openmp(const Recipe& recipe) {
-  return std::ranges::any_of(recipe.sources, [](const SourceFile& source) { return contains(source.text, "<omp.h>"); });
+  const auto asks_for_it = [](const NvccOption& option) { return contains(option.value, "-fopenmp"); };
+  return std::ranges::any_of(recipe.options, asks_for_it) ||
+         std::ranges::any_of(recipe.sources, [](const SourceFile& source) { return contains(source.text, "<omp.h>"); });
 }
 
 std::optional<Finding> link(const Build& build, const std::vector<std::string>& objects) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/process.h"
+#include "judge/compile/nvcc_options.h"
 
 namespace pmpp {
 
@@ -23,6 +24,8 @@ struct Recipe {
   /// Where `#include` looks, in order. A source's own folder counts only if it is listed.
   std::vector<fs::path> include_folders{};
   std::vector<std::string> definitions{};
+  /// Further ones of nvcc's, as a program's author gave them.
+  std::vector<NvccOption> options{};
   /// A GPU's, such as "90a". Empty for the emulator.
   std::string architecture{};
   /// Leave device code unoptimised.
@@ -30,6 +33,10 @@ struct Recipe {
   /// Link NVIDIA's own runtime and libraries, in place of the stand-in. It needs an `architecture`.
   bool direct = false;
   bool timed = false;
+  /// Kernels launch kernels, which takes relocatable code.
+  bool nests_launches = false;
+  /// A program that `pmpp nvcc` has built, in place of sources.
+  fs::path program{};
   Confine confine{};
 
   bool is_submission() const { return !parameters.empty(); }

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/installation.h"
 #include "base/text.h"
 #include "judge/compile/toolkit.h"
 
@@ -26,8 +27,16 @@ Sources SourceMap::sources() {
           .line_text = [this](const Location& place) { return line_of(texts_, place); }};
 }
 
-std::string SourceMap::name_file(const std::string& path) const {
+void SourceMap::take_in(const std::string& path) {
+  std::error_code unreadable;
+  if (toolkit().owns(path) || path.starts_with(library_folder().string()) || !fs::is_regular_file(path, unreadable))
+    return;
+  if (!texts_.contains(shown_path(path))) texts_[shown_path(path)] = read_source(path).text;
+}
+
+std::string SourceMap::name_file(const std::string& path) {
   const Recipe& recipe = build_.recipe;
+  if (!recipe.program.empty()) take_in(path);
   for (std::size_t i = 0; i < recipe.sources.size(); ++i) {
     if (fs::path(path).filename() == recipe.copy_name(i)) return recipe.sources[i].path;
   }

@@ -21,7 +21,9 @@ class SourceMap {
   Location locate(const CallSite& site);
 
  private:
-  std::string name_file(const std::string& path) const;
+  /// Of a program that was built elsewhere, the files become known only as they are named. One thread runs that.
+  void take_in(const std::string& path);
+  std::string name_file(const std::string& path);
 
   const Build& build_;
   SourceTexts texts_;

@@ -26,7 +26,12 @@ std::vector<fs::path> places_of_nvcc() {
   }
   const std::string data =
       environment("XDG_DATA_HOME").empty() ? environment("HOME") + "/.local/share" : environment("XDG_DATA_HOME");
-  std::vector<fs::path> places = {find_program("nvcc")};
+  std::vector<fs::path> places;
+  for (const fs::path folder : split(environment("PATH"), ':')) {
+    // That of `pmpp nvcc --print-path` would lead back here.
+    if (folder.is_absolute() && access((folder / "../forwarding.h").c_str(), F_OK) != 0)
+      places.push_back(folder / "nvcc");
+  }
   for (const std::string& root : {environment("CUDA_HOME"), environment("CUDA_PATH"), std::string("/usr/local/cuda"),
                                   std::string("/opt/cuda"), data + "/pmpp/toolchain"}) {
     places.emplace_back(root + "/bin/nvcc");
@@ -72,6 +77,17 @@ Toolkit find_toolkit() {
 }
 
 }  // namespace
+
+fs::path Toolkit::library(const std::string& name) const {
+  for (const char* place : {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"}) {
+    if (fs::exists(root() / place / name)) return root() / place / name;
+  }
+  return {};
+}
+
+bool Toolkit::owns(const std::string& path) const {
+  return path.starts_with(root().string() + "/") || path.starts_with("/usr/");
+}
 
 fs::path Toolkit::tool(const std::string& name) const {
   return fs::exists(conda_tool(*this, name)) ? conda_tool(*this, name) : find_program(name);

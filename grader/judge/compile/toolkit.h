@@ -19,6 +19,10 @@ struct Toolkit {
   const fs::path& root() const { return folder; }
   /// A binary tool that goes with the host compiler, such as addr2line. Empty if there is none.
   fs::path tool(const std::string& name) const;
+  /// One of NVIDIA's libraries, by its file's name. Empty if it is not installed.
+  fs::path library(const std::string& name) const;
+  /// Whether a source file is the toolkit's or the system's, and so none of the user's.
+  bool owns(const std::string& path) const;
 };
 
 /// Looks at PMPP_NVCC, then on PATH, then in the usual folders. Throws SetupError, which says what to install.

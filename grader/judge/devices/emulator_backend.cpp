@@ -49,6 +49,7 @@ class EmulatorBackend : public Backend {
         device_({.gpu = {.multiprocessors = multiprocessors_},
                  .sources = options.sources.sources(),
                  .registers = options.build.notes.registers,
+                 .frames = options.build.notes.frames,
                  .shared_file = session_.shared_file(),
                  .shares_managed_memory = false,
                  .pardons = [this](const Finding& one) { return may_be_harmless(one) || overlooks(one); },
@@ -142,8 +143,10 @@ class EmulatorBackend : public Backend {
 
   void note_transfers(const SolveCall& call, Outcome& outcome) {
     emulator::GlobalMemory& memory = device_.machine().memory;
-    outcome.kernel_read_input = std::ranges::any_of(
-        ledger_.holders_of_input(), [&](Address holder) { return footprints_.of(*memory.nearest(holder)).read > 0; });
+    outcome.kernel_read_input = std::ranges::any_of(ledger_.holders_of_input(), [&](Address holder) {
+      const Region* region = memory.nearest(holder);
+      return region != nullptr && footprints_.of(*region).read > 0;
+    });
     outcome.transfers = ledger_.transfers();
     if (std::ranges::any_of(call.arrays, &HostArray::is_pinned)) return;
     // Pinned memory is the host's own, and unless solve is given some, the ledger does not follow what kernels pass

@@ -92,11 +92,14 @@ void Session::receive(void* bytes, std::size_t size) {
 }
 
 void Session::wait_until(short ready) {
-  for (;;) {
+  for (const Seconds waited_before = waited_;;) {
     throw_if_interrupted();
     if (cancelled_ != nullptr && *cancelled_) throw Cancelled();
     const SteadyClock::time_point before = SteadyClock::now();
-    if (before - started_ > limits_.wall) throw OutOfTime{limits_.wall, 2 * waited_ > limits_.wall};
+    if (before - started_ > limits_.wall) {
+      const bool has_gone_quiet = waited_ - waited_before > std::min(Seconds(1), limits_.wall / 4);
+      throw OutOfTime{limits_.wall, has_gone_quiet || 2 * waited_ > limits_.wall};
+    }
     if (waited_ > limits_.waiting) throw OutOfTime{limits_.waiting, true};
     if (process_->cpu_time() - cpu_at_start_ > limits_.cpu) throw OutOfTime{limits_.cpu, true};
     std::array<pollfd, 2> watched = {{{socket_.get(), ready, 0}, {capture_ ? capture_->descriptor() : -1, POLLIN, 0}}};

@@ -59,6 +59,7 @@ std::string name_of(const Interval& interval, const Prediction& prediction) {
   switch (interval.kind) {
     case Step::Kind::Launch: return clipped(prediction.kernels[interval.kernel].kernel, MAX_SHOWN_BYTES);
     case Step::Kind::Fill: return "fill";
+    case Step::Kind::Library: return "library";
     case Step::Kind::Upload: return "copy from the host";
     case Step::Kind::Download: return "copy to the host";
     default: return "copy";

@@ -1,9 +1,11 @@
 #include "runner/stand_in/client.h"
 
+#include <alloca.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -24,10 +26,17 @@ Span whole_pages(const Span& span) {
 
 bool protect(const Guard& guard) {
   const Span pages = whole_pages(guard.span);
-  return mprotect(pointer_to(pages.address), pages.bytes, guard.on != 0 ? PROT_NONE : PROT_READ | PROT_WRITE) == 0;
+  const int allowed = guard.protection == Protection::Open       ? PROT_READ | PROT_WRITE
+                      : guard.protection == Protection::ReadOnly ? PROT_READ
+                                                                 : PROT_NONE;
+  return mprotect(pointer_to(pages.address), pages.bytes, allowed) == 0;
 }
 
 std::atomic<bool> has_mapped_memory = false;
+std::atomic<std::chrono::steady_clock::time_point> last_answer;
+
+/// The system says so when it is asked to store the byte, in a place that nothing reads.
+bool is_readable(Address address) { return pwrite(SHARED_DESCRIPTOR, pointer_to(address), 1, sizeof(CrashNote)) == 1; }
 
 /// A fault on a guarded page is no crash: the device only wants to know of it.
 bool lift_guard(Address address) {
@@ -36,9 +45,13 @@ bool lift_guard(Address address) {
   const bool may_be_mapped = has_mapped_memory || is_device_address(address);
   if (!may_be_mapped || mincore(pointer_to(whole_pages({address, 1}).address), 1, &resident) != 0) return false;
   const cudaError_t before = last_error();
-  if (ask("the host", call::HostTouched{.address = address}).error != cudaSuccess) return false;
+  const int error_before = errno;
+  const auto lift = [&](const CallResult& allowed) { protect({{address, 1}, std::get<Protection>(allowed)}); };
+  const call::HostTouched touch{.address = address, .writes = is_readable(address)};
+  const bool is_lifted = send("the host", touch, {.then = lift}).error == cudaSuccess;
   last_error() = before;
-  return protect({{address, 1}, 0});
+  errno = error_before;
+  return is_lifted;
 }
 
 [[gnu::constructor]] void start() { host::watch_for_crashes(lift_guard); }
@@ -78,12 +91,29 @@ cudaError_t& last_error() {
 }
 
 cudaError_t fail(cudaError_t error) {
-  if (error != cudaSuccess) last_error() = error;
+  if (error != cudaSuccess && error != cudaErrorNotReady) last_error() = error;
   return error;
 }
 
-Answer ask(std::string_view name, const Call& call, const Details& details) {
-  CallLabel label{.site = details.site != nullptr ? *details.site : host::call_site()};
+cudaError_t refuse(std::string_view name, cudaError_t error, std::string_view why) {
+  send(name, call::Misuse{.error = error, .bytes = why});
+  return fail(error);
+}
+
+u32& current_device() {
+  thread_local u32 device = 0;
+  return device;
+}
+
+bool has_rested() { return std::chrono::steady_clock::now() - last_answer.load() > std::chrono::milliseconds(90); }
+
+Allocation describe_pointer(std::string_view name, const void* pointer) {
+  const Answer answer = send(name, call::DescribePointer{.address = address_of(pointer)});
+  return answer.error == cudaSuccess ? std::get<Allocation>(answer.result) : Allocation{.memory = Memory::Unknown};
+}
+
+Answer send(std::string_view name, const Call& call, const Details& details) {
+  CallLabel label{.site = details.site != nullptr ? *details.site : host::call_site(), .device = current_device()};
   name.copy(label.function.data(), label.function.size());
   const std::string request = encode(call).insert(0, bytes_of(label));
 
@@ -94,21 +124,32 @@ Answer ask(std::string_view name, const Call& call, const Details& details) {
   const Answer answer{fail(attend(guards)), receive_message<CallResult>(host::channel(), buffer)};
   if (answer.error == cudaSuccess && details.then) details.then(answer.result);
   for (const Guard& guard : guards) protect(guard);
+  last_answer = std::chrono::steady_clock::now();
   return answer;
 }
 
 void unsupported(std::string_view what) {
-  ask(what, call::Unsupported{.bytes = what});
+  send(what, call::Unsupported{.bytes = what});
   std::abort();
 }
 
-void map_shared(const Span& span, void* at) {
+void map_shared(const Span& span) {
   const Span pages = whole_pages(span);
   has_mapped_memory = true;
-  if (mmap(at != nullptr ? at : pointer_to(pages.address), pages.bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-           SHARED_DESCRIPTOR, static_cast<off_t>(shared_offset(pages.address))) == MAP_FAILED) {
+  if (mmap(pointer_to(pages.address), pages.bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, SHARED_DESCRIPTOR,
+           static_cast<off_t>(shared_offset(pages.address))) == MAP_FAILED) {
     unsupported("managed or pinned memory on this system");
   }
+}
+
+void share_own(const Span& span) {
+  // The pages may be this thread's stack, which must not change between the copy and the mapping.
+  *static_cast<volatile char*>(alloca(2 * static_cast<std::size_t>(getpagesize()))) = 0;
+  const Span pages = whole_pages(span);
+  if (pwrite(SHARED_DESCRIPTOR, pointer_to(pages.address), pages.bytes,
+             static_cast<off_t>(shared_offset(pages.address))) < 0)
+    unsupported("registering memory that cannot be read");
+  map_shared(span);
 }
 
 }  // namespace pmpp::stand_in

@@ -8,7 +8,7 @@
 
 #include "protocol/device_code.h"
 #include "runner/host.h"
-#include "runner/stand_in/client.h"
+#include "runner/stand_in/calls.h"
 
 using namespace pmpp;
 using namespace pmpp::stand_in;
@@ -19,11 +19,12 @@ struct FatbinWrapper {
   std::int32_t magic;
   std::int32_t version;
   const char* data;
+  const char* const* parts;  ///< if nvlink has made it, those that it was made from, up to a null
 };
 
 struct Module {
-  ModuleId id;
-  std::string_view ptx;
+  ModuleId id{};
+  std::vector<std::string_view> ptx{};
 };
 
 struct Kernel {
@@ -49,22 +50,34 @@ thread_local std::optional<CallSite> chevrons;
 
 KernelId kernel_id(const void* kernel) { return KernelId{address_of(kernel)}; }
 
-std::string pack_arguments(const void* stub, void** arguments) {
+std::vector<ParameterSlot> slots_of(const void* stub) {
   const std::scoped_lock lock(kernels_mutex);
   const auto found = kernels.find(stub);
-  if (found == kernels.end()) return "";
+  if (found == kernels.end()) return {};
   Kernel& kernel = found->second;
-  if (!kernel.slots) kernel.slots = parameter_slots(kernel.module->ptx, kernel.name);
+  if (kernel.slots) return *kernel.slots;
+  std::vector<ParameterSlot> slots;
+  for (const std::string_view ptx : kernel.module->ptx) {
+    if (slots.empty()) slots = parameter_slots(ptx, kernel.name);
+  }
+  return kernel.slots.emplace(std::move(slots));
+}
+
+std::string pack_arguments(const void* stub, void** arguments) {
   std::string packed;
-  for (const ParameterSlot& slot : *kernel.slots) {
+  for (const ParameterSlot& slot : slots_of(stub)) {
     packed.resize(slot.offset);
     packed.append(static_cast<const char*>(*arguments++), slot.size);
   }
   return packed;
 }
 
-cudaError_t launch(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
-                   cudaStream_t stream, bool cooperative, Dim3 cluster = {}) {
+const Module& module_of(void** handle) { return *reinterpret_cast<Module*>(handle); }
+
+}  // namespace
+
+cudaError_t stand_in::launch(const void* kernel, dim3 grid, dim3 block, void** arguments, std::size_t shared_bytes,
+                             cudaStream_t stream, bool cooperative, Dim3 cluster) {
   const std::optional<CallSite> site = std::exchange(chevrons, std::nullopt);
   const std::string packed = pack_arguments(kernel, arguments);
   const call::Launch call{.kernel = kernel_id(kernel),
@@ -78,23 +91,38 @@ cudaError_t launch(const void* kernel, dim3 grid, dim3 block, void** arguments, 
   return ask("a launch", call, {.site = site ? &*site : nullptr}).error;
 }
 
-const Module& module_of(void** handle) { return *reinterpret_cast<Module*>(handle); }
-
-}  // namespace
+std::vector<u64> stand_in::argument_offsets(KernelId kernel) {
+  std::vector<u64> offsets;
+  for (const ParameterSlot& slot : slots_of(pointer_to(kernel))) offsets.push_back(slot.offset);
+  return offsets;
+}
 
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* fatbin) {
   host::set_user_binary(fatbin);
-  const std::string_view image = fat_binary_at(static_cast<const FatbinWrapper*>(fatbin)->data);
-  auto* module = new Module{{}, ptx_of(image)};
-  ask_for("loading", call::LoadModule{.bytes = image}, [&](ModuleId id) { module->id = id; });
+  constexpr std::int32_t LINKED = 2;
+  const auto& wrapper = *static_cast<const FatbinWrapper*>(fatbin);
+  std::vector<std::string_view> images = {fat_binary_at(wrapper.data)};
+  if (wrapper.version == LINKED && wrapper.parts != nullptr) {
+    // Only the parts have PTX. NVIDIA's own runtime for kernels is among them, with none that can be read.
+    images.clear();
+    for (const char* const* part = wrapper.parts; *part != nullptr; ++part) {
+      if (ptx_of(fat_binary_at(*part)).find("\n.target sm_80") != std::string_view::npos)
+        images.push_back(fat_binary_at(*part));
+    }
+  }
+  auto* module = new Module;
+  for (const std::string_view image : images) {
+    module->ptx.push_back(ptx_of(image));
+    ask_for("loading", call::LoadModule{.bytes = image}, [&](ModuleId id) { module->id = id; });
+  }
   return reinterpret_cast<void**>(module);
 }
 
 void __cudaRegisterFatBinaryEnd(void**) {}
 char __cudaInitModule(void**) { return 1; }
-void __cudaUnregisterFatBinary(void**) { ask("exit", call::Exiting()); }
+void __cudaUnregisterFatBinary(void**) { send("exit", call::Exiting()); }
 
 void __cudaRegisterFunction(void** module, const char* host_address, char*, const char* name, int, uint3*, uint3*,
                             dim3*, dim3*, int*) {

@@ -1,7 +1,4 @@
-// The runtime's calls for errors, the device, streams and events.
-#include <algorithm>
-#include <map>
-#include <mutex>
+// The runtime's calls for errors and devices.
 #include <utility>
 
 #include "protocol/errors.h"
@@ -12,27 +9,21 @@ using namespace pmpp::stand_in;
 
 namespace {
 
-std::array<std::size_t, 3> limits = {1024, 1 << 20, 8 << 20};
+/// By cudaLimit.
+std::array<std::size_t, 7> limits = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 
-constexpr int GREATEST_PRIORITY = -5;
-
-struct StreamSettings {
-  unsigned flags = 0;
-  int priority = 0;
-};
-
-std::mutex streams_mutex;
-auto& streams = *new std::map<cudaStream_t, StreamSettings>;
-
-StreamSettings settings_of(cudaStream_t stream) {
-  const std::scoped_lock lock(streams_mutex);
-  return streams[stream];
+int count_devices() {
+  static const Answer answer = send("cudaGetDeviceCount", call::CountDevices());
+  return answer.error == cudaSuccess ? static_cast<int>(std::get<s64>(answer.result)) : 0;
 }
 
-template <class T>
-cudaError_t give(T* result, T value) {
-  if (result != nullptr) *result = value;
-  return cudaSuccess;
+bool is_a_device(int device) { return device >= 0 && device < count_devices(); }
+
+/// The device words the refusal.
+cudaError_t require_device(const char* name, int device) {
+  return is_a_device(device)
+             ? cudaSuccess
+             : send(name, call::DeviceAttribute{.attribute = cudaDevAttrWarpSize, .device = device}).error;
 }
 
 }  // namespace
@@ -41,19 +32,39 @@ extern "C" {
 
 cudaError_t cudaGetLastError() { return std::exchange(last_error(), cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return last_error(); }
-const char* cudaGetErrorName(cudaError_t error) { return error_text(error).name; }
-const char* cudaGetErrorString(cudaError_t error) { return error_text(error).description; }
+const char* cudaGetErrorName(cudaError_t error) { return error_name(error); }
+const char* cudaGetErrorString(cudaError_t error) { return error_description(error); }
 
-cudaError_t cudaGetDeviceCount(int* count) { return give(count, 1); }
-cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
+cudaError_t cudaGetDeviceCount(int* count) { return give(count, count_devices()); }
+cudaError_t cudaGetDevice(int* device) { return give(device, static_cast<int>(current_device())); }
+cudaError_t cudaInitDevice(int device, unsigned, unsigned) { return require_device(__func__, device); }
+
 cudaError_t cudaSetDevice(int device) {
-  return ask(__func__, call::DeviceAttribute{.attribute = cudaDevAttrWarpSize, .device = device}).error;
+  const cudaError_t error = require_device(__func__, device);
+  if (error == cudaSuccess) current_device() = device;
+  return error;
 }
+
 cudaError_t cudaChooseDevice(int* device, const void*) { return give(device, 0); }
-cudaError_t cudaGetDeviceFlags(unsigned* flags) { return give<unsigned>(flags, cudaDeviceMapHost); }
-cudaError_t cudaDeviceCanAccessPeer(int* can, int, int) { return give(can, 0); }
-cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return fail(cudaErrorInvalidDevice); }
-cudaError_t cudaDeviceDisablePeerAccess(int) { return fail(cudaErrorInvalidDevice); }
+cudaError_t cudaGetDeviceFlags(unsigned* flags) { return give(flags, cudaDeviceMapHost); }
+cudaError_t cudaDeviceGetCacheConfig(unsigned* config) { return give(config, cudaFuncCachePreferNone); }
+cudaError_t cudaDeviceGetSharedMemConfig(unsigned* config) { return give(config, 1); }
+
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  const cudaError_t error = require_device(__func__, is_a_device(device) ? peer : device);
+  return error != cudaSuccess ? error : give(can, device != peer ? 1 : 0);
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* value, unsigned attribute, int device, int peer) {
+  return attribute == cudaDevP2PAttrPerformanceRank ? give(value, 0) : cudaDeviceCanAccessPeer(value, device, peer);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
+  return ask(__func__, call::SetPeerAccess{.peer = peer}).error;
+}
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return ask(__func__, call::SetPeerAccess{.peer = peer, .on = false}).error;
+}
 cudaError_t cudaDeviceSynchronize() { return ask(__func__, call::WaitForDevice()).error; }
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaDeviceReset() { return ask(__func__, call::ResetDevice()).error; }
@@ -64,93 +75,28 @@ cudaError_t cudaDeviceGetAttribute(int* value, unsigned attribute, int device) {
 }
 
 cudaError_t cudaDeviceSetLimit(unsigned limit, std::size_t value) {
-  if (limit < limits.size()) limits[limit] = value;
-  return limit == cudaLimitMallocHeapSize ? ask(__func__, call::SetHeapSize{.size = value}).error : cudaSuccess;
+  if (limit >= limits.size()) return refuse(__func__, cudaErrorInvalidValue, "there is no such limit");
+  return ask_for(__func__, call::SetLimit{.limit = limit, .value = value}, [&](Nothing) { limits[limit] = value; });
 }
 
 cudaError_t cudaDeviceGetLimit(std::size_t* value, unsigned limit) {
-  return give(value, limit < limits.size() ? limits[limit] : 0);
+  return limit < limits.size() ? give(value, limits[limit])
+                               : refuse(__func__, cudaErrorInvalidValue, "there is no such limit");
 }
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
-  give(least, 0);
-  return give(greatest, GREATEST_PRIORITY);
-}
-
-cudaError_t cudaDeviceGetDefaultMemPool(void** pool, int) { return give<void*>(pool, &limits); }
-
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
-  const cudaError_t error = ask_for("cudaStreamCreate", call::CreateStream{.flags = flags},
-                                    [&](StreamId id) { *stream = pointer_to<cudaStream_t>(id); });
-  const std::scoped_lock lock(streams_mutex);
-  if (error == cudaSuccess) streams[*stream] = {flags, std::clamp(priority, GREATEST_PRIORITY, 0)};
-  return error;
-}
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
-  return cudaStreamCreateWithPriority(stream, flags, 0);
-}
-cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
-cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) { return give(flags, settings_of(stream).flags); }
-cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return give(priority, settings_of(stream).priority);
-}
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return ask(__func__, call::DestroyStream{.stream = id_of(stream)}).error;
-}
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return ask(__func__, call::WaitForStream{.stream = id_of(stream)}).error;
-}
-cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return ask(__func__, call::WaitForStream{.stream = id_of(stream)}).error;
-}
-cudaError_t cudaStreamGetDevice(cudaStream_t, int* device) { return give(device, 0); }
-cudaError_t cudaStreamIsCapturing(cudaStream_t, int* status) { return give(status, 0); }
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-  return ask(__func__, call::StreamWaitsEvent{.stream = id_of(stream), .event = id_of(event)}).error;
-}
-
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, void (*function)(void*), void* data) {
-  const cudaError_t error = ask(__func__, call::WaitForStream{.stream = id_of(stream)}).error;
-  if (error == cudaSuccess) function(data);
-  return error;
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, void (*callback)(cudaStream_t, cudaError_t, void*), void* data,
-                                  unsigned) {
-  callback(stream, ask(__func__, call::WaitForStream{.stream = id_of(stream)}).error, data);
-  return cudaSuccess;
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-  return ask_for(__func__, call::CreateEvent{.flags = flags},
-                 [&](EventId id) { *event = pointer_to<cudaEvent_t>(id); });
-}
-cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, 0); }
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return ask(__func__, call::DestroyEvent{.event = id_of(event)}).error;
-}
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return ask(__func__, call::RecordEvent{.event = id_of(event), .stream = id_of(stream)}).error;
-}
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
-  return cudaEventRecord(event, stream);
-}
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return ask(__func__, call::WaitForEvent{.event = id_of(event)}).error;
-}
-cudaError_t cudaEventQuery(cudaEvent_t event) { return ask(__func__, call::WaitForEvent{.event = id_of(event)}).error; }
-
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return ask_for(__func__, call::ElapsedTime{.start = id_of(start), .end = id_of(end)},
-                 [&](s64 nanoseconds) { *milliseconds = static_cast<float>(nanoseconds) * 1e-6F; });
-}
+// All pools are one.
+cudaError_t cudaDeviceGetDefaultMemPool(void** pool, int) { return give(pool, &limits); }
+cudaError_t cudaDeviceGetMemPool(void** pool, int) { return give(pool, &limits); }
+cudaError_t cudaMemPoolCreate(void** pool, const void*) { return give(pool, &limits); }
 
 // The driver's calls that programs of the runtime use to ask about the device. Its attributes have the same numbers,
 // and so do the errors that these give.
 cudaError_t cuInit(unsigned) { return cudaSuccess; }
 cudaError_t cuCtxGetDevice(int* device) { return cudaGetDevice(device); }
 cudaError_t cuDeviceGetCount(int* count) { return cudaGetDeviceCount(count); }
-cudaError_t cuDeviceGet(int* device, int ordinal) { return ordinal == 0 ? give(device, 0) : cudaErrorInvalidDevice; }
+cudaError_t cuDeviceGet(int* device, int ordinal) {
+  return is_a_device(ordinal) ? give(device, ordinal) : cudaErrorInvalidDevice;
+}
 cudaError_t cuDeviceGetAttribute(int* value, unsigned attribute, int device) {
   return cudaDeviceGetAttribute(value, attribute, device);
 }
@@ -163,11 +109,13 @@ cudaError_t cuGetErrorName(cudaError_t error, const char** name) {
 
 // Hints about caches, placement and profiling change no result, whatever their arguments.
 cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
+cudaError_t cudaDeviceGraphMemTrim() { return cudaSuccess; }
 cudaError_t cudaDeviceSetCacheConfig() { return cudaSuccess; }
 cudaError_t cudaDeviceSetSharedMemConfig() { return cudaSuccess; }
 cudaError_t cudaFuncSetCacheConfig() { return cudaSuccess; }
 cudaError_t cudaFuncSetSharedMemConfig() { return cudaSuccess; }
 cudaError_t cudaMemAdvise() { return cudaSuccess; }
+cudaError_t cudaMemPoolDestroy() { return cudaSuccess; }
 cudaError_t cudaMemPoolSetAttribute() { return cudaSuccess; }
 cudaError_t cudaMemPoolTrimTo() { return cudaSuccess; }
 cudaError_t cudaMemPrefetchAsync() { return cudaSuccess; }

@@ -139,7 +139,7 @@ TEST_CASE("classroom: a real class is killed part-way, resumed, and gets its mar
        {"c_3_1_vectoradd (1).cu", replace_all(right, "if (i >= 0) ", "")},
        {"d_4_1_vectoradd.cu",
         "// My own work\n\n" + replace_all(replace_all(reference, "void add", "void mine"), "add<<<", "mine<<<")},
-       {"e_5_1_vectoradd.cu", replace_all(right, "{ add<<<", "{ cudaGraph_t g; cudaGraphCreate(&g, 0); add<<<")}});
+       {"e_5_1_vectoradd.cu", replace_all(right, "{ add<<<", "{ cudaIpcCloseMemHandle(0); add<<<")}});
   const std::vector<std::string> arguments = {
       "grade", course.options.files.submissions, "--out", course.options.out, "--jobs", "2", "--isolation", "optional"};
   const fs::path first = course.options.out / "state/tasks/1.vectoradd.record";

@@ -114,7 +114,7 @@ TEST_CASE_FIXTURE(TwoGpus, "a driver describes the GPU of its model") {
 TEST_CASE_FIXTURE(TwoGpus,
                   "one model refuses the block, the shared memory, the grid and the array that another takes") {
   CHECK(wide.launch({.block = {1024}}) == cudaSuccess);
-  CHECK(narrow.launch({.block = {1024}}) == cudaErrorInvalidConfiguration);
+  CHECK(narrow.launch({.block = {1024}}) == cudaErrorInvalidValue);
   CHECK(narrow.launch({.block = {512}}) == cudaSuccess);
 
   constexpr int SHARED = 100 << 10;

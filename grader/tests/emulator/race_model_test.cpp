@@ -108,7 +108,9 @@ TEST_CASE("the race detector agrees with a vector-clock model on random programs
       found.emplace_back(code[race.earlier.record.instruction].site.line,
                          code[race.later.record.instruction].site.line);
     });
-    starter.start = [&](const emulator::Launch& launch) { detector.begin({.program = &launch.program}); };
+    starter.start = [&](const emulator::Launch& launch) {
+      detector.begin({.program = &launch.program, .stream = timeline.default_stream(0)});
+    };
     std::vector<emulator::Observer*>& observers = device.device().machine().observers;
     observers.insert(observers.end(), {&starter, &detector, &model});
     device.launch(RandomKernel::BLOCKS, RandomKernel::THREADS, {device.allocate(1024).base});

@@ -74,7 +74,7 @@ TEST_CASE("a submission that misbehaves gets a plain finding, and leaves nothing
       {"huge device", "api-error", "cudaMalloc failed"},
       {"assert", "crash", "assert"},
       {"garbage", "crash", "", false},
-      {"graph", "unsupported", "cudaGraphCreate"},
+      {"sharing", "unsupported", "cudaIpcGetMemHandle"},
   };
   on_all_cores(misdeeds, [](const Misdeed& misdeed) {
     const Scratch scratch;

@@ -30,7 +30,7 @@ extern "C" void solve(const float* x, float* sum, int n) {
   const std::string misdeed = std::getenv("MISDEED");
   const std::string garbage(4096, '\xff');
   int* volatile nowhere = nullptr;
-  cudaGraph_t graph = nullptr;
+  cudaIpcMemHandle_t handle;
   std::puts("vectorsum  PASS");
   if (misdeed == "null") *nowhere = 1;  // null
   if (misdeed == "exit") std::exit(0);  // exit
@@ -47,6 +47,6 @@ extern "C" void solve(const float* x, float* sum, int n) {
   if (misdeed == "huge device") cudaMalloc(&sum, size_t{1} << 40);                              // huge device
   if (misdeed == "assert") insist<<<1, 1>>>(n);
   if (misdeed == "garbage" && write(100, garbage.data(), garbage.size()) > 0) return;
-  if (misdeed == "graph") cudaGraphCreate(&graph, 0);  // graph
+  if (misdeed == "sharing") cudaIpcGetMemHandle(&handle, sum);  // sharing
   add<<<1, 1>>>(x, sum, n);
 }

@@ -3,25 +3,22 @@
 #include "course/workspace.h"
 #include "judge/compile/build.h"
 #include "judge/goals.h"
+#include "tests/runtime/support/libraries.h"
 #include "tests/workbook/support/graded.h"
 
 namespace pmpp::test {
 namespace {
 
-/// cuBLAS and cuDNN come as machine code, which the emulator cannot run.
 bool calls_a_binary_library(const fs::path& file) {
   const std::string text = read_file(file);
   return contains(text, "<cublas") || contains(text, "<cudnn");
 }
 
-/// A toolkit may come without them.
-bool has_binary_libraries() {
-  const TemporaryFolder folder;
-  const fs::path source = folder.path() / "probe.cpp";
-  write_file(source, "#if !__has_include(<cublas_v2.h>) || !__has_include(<cudnn.h>)\n#error\n#endif\n");
-  std::vector<std::string> arguments = Build::nvcc();
-  arguments.insert(arguments.end(), {"-E", source});
-  return run_command({arguments}).status == 0;
+void check_passes_as_library_work(const Result& result) {
+  CHECK(result.verdict == Verdict::Pass);
+  CHECK(std::ranges::any_of(result.goals, [](const GoalResult& goal) {
+    return goal.name == name_of(Measure::OwnKernels) && goal.met == false;
+  }));
 }
 
 }  // namespace
@@ -80,24 +77,20 @@ TEST_CASE("every Thrust and CUB solution passes, and misses the goal of own kern
   on_all_cores(files, [](const fs::path& file) {
     const Result& result = graded(file);
     INFO(report_of(result));
-    CHECK(result.verdict == Verdict::Pass);
-    CHECK(std::ranges::any_of(result.goals, [](const GoalResult& goal) {
-      return goal.name == name_of(Measure::OwnKernels) && goal.met == false;
-    }));
+    check_passes_as_library_work(result);
   });
 }
 
-TEST_CASE("every cuBLAS and cuDNN solution is unsupported, for that library alone" *
-          doctest::skip(!has_binary_libraries())) {
+TEST_CASE("every cuBLAS solution passes and misses that goal too, and cuDNN is unsupported" * needs_libraries()) {
   std::vector<fs::path> files = solutions_of(".library");
   std::erase_if(files, std::not_fn(calls_a_binary_library));
   REQUIRE_FALSE(files.empty());
   on_all_cores(files, [](const fs::path& file) {
     const Result& result = graded(file);
     INFO(report_of(result));
+    if (contains(read_file(file), "<cublas")) return check_passes_as_library_work(result);
     CHECK(result.verdict == Verdict::Unsupported);
-    for (const Finding& finding : result.findings)
-      CHECK((contains(finding.message, "cublas") || contains(finding.message, "cudnn")));
+    for (const Finding& finding : result.findings) CHECK(contains(finding.message, "cudnn"));
   });
 }
 

@@ -77,6 +77,16 @@ PMPP_VECTORISED LaneMask lanes_within(Warp& warp, Reg base, u64 shift, u64 limit
   return fitting;
 }
 
+/// The offsets are still those within a thread's own stack.
+LaneMask lanes_in_their_array(const Warp& warp, const Access& access) {
+  const FrameSlot array = access.instruction.local_array;
+  if (array.size == 0) return ALL_LANES;
+  const u32 begin = warp.launch.chains[warp.chain].frame + array.offset;
+  return lanes_where([&](int lane) {
+    return u64{access.offsets[lane] - begin} + access.form->size <= u64{array.size} + access.form->overhang;
+  });
+}
+
 /// A loop that reads the same place again, with nothing changed in between, is waiting for someone.
 void note_poll(Warp& warp, const Access& access) {
   const u64 place = access.region->base + access.offsets[first_lane(access.lanes)];
@@ -167,6 +177,7 @@ bool Regions::find_group() {
       access_.stride.holds = false;
       group = starts_inside ? lanes_within(warp_, base_, shift, limit, form.size, remaining_, access_.offsets) : 0;
     }
+    if (space == Space::Local) group &= lanes_in_their_array(warp_, access_);
     if (!has_lane(group, lane)) {
       reject(lane, region, region != nullptr ? extent(warp_, *region) : 0);
       continue;

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 
-#include "emulator/machine/calls.h"
 #include "emulator/machine/instructions/access.h"
 #include "emulator/machine/undefined.h"
 
@@ -17,52 +16,29 @@ constexpr std::size_t MAX_PRINTED = 64 << 20;
 /// In instructions, so that endless printing runs out of budget soon.
 constexpr u64 PRINTF_COST = 100;
 
-/// One lane's view of a call.
-struct Call {
-  Warp& warp;
-  const Instruction& instruction;
-  int lane;
-
-  u64 frame() const { return stack_offset(warp, lane) + warp.launch.chains[warp.chain].frame; }
-
-  u64 argument(std::size_t i) const {
-    u64 value = 0;
-    std::memcpy(&value, warp.stack.data.get() + frame() + instruction.arguments[i].offset,
-                std::min(instruction.arguments[i].size, 8U));
-    return value;
+/// Reads the next of printf's packed arguments.
+u64 take(const BuiltinCall& call, u64& address, int size) {
+  address = round_up(address, size) + size;
+  const auto [region, offset] = look_up(call.warp, call.lane, address - size, size);
+  u64 value = 0;
+  if (region == nullptr) return value;
+  std::memcpy(&value, region->data.get() + offset, size);
+  if (region->state(offset) > DEFINED) {
+    report({.kind = Fault::Kind::UndefinedPrinted,
+            .warp = call.warp,
+            .lane = call.lane,
+            .instruction = call.instruction,
+            .value = region->state(offset)});
   }
+  return value;
+}
 
-  void give(u64 value) const {
-    if (instruction.returns.empty()) return;
-    const auto [offset, size] = instruction.returns[0];
-    std::memcpy(warp.stack.data.get() + frame() + offset, &value, std::min(size, 8U));
-    warp.stack.set_states(frame() + offset, size, DEFINED);
-  }
-
-  /// Reads the next of printf's packed arguments.
-  u64 take(u64& address, int size) const {
-    address = round_up(address, size) + size;
-    const auto [region, offset] = look_up(warp, lane, address - size, size);
-    u64 value = 0;
-    if (region == nullptr) return value;
-    std::memcpy(&value, region->data.get() + offset, size);
-    if (region->state(offset) > DEFINED) {
-      report({.kind = Fault::Kind::UndefinedPrinted,
-              .warp = warp,
-              .lane = lane,
-              .instruction = instruction,
-              .value = region->state(offset)});
-    }
-    return value;
-  }
-
-  std::string string_at(u64 address) const {
-    const auto [region, offset] = look_up(warp, lane, address, 1);
-    if (region == nullptr) return "(null)";
-    const char* text = region->data.get<char>() + offset;
-    return {text, strnlen(text, std::min<u64>(region->size - offset, MAX_STRING))};
-  }
-};
+std::string string_at(const BuiltinCall& call, u64 address) {
+  const auto [region, offset] = look_up(call.warp, call.lane, address, 1);
+  if (region == nullptr) return "(null)";
+  const char* text = region->data.get<char>() + offset;
+  return {text, strnlen(text, std::min<u64>(region->size - offset, MAX_STRING))};
+}
 
 template <class T>
 std::string formatted(const std::string& specification, T value) {
@@ -73,13 +49,13 @@ std::string formatted(const std::string& specification, T value) {
 }
 
 /// Formats the conversion that starts after the `%` at the front of `format`, and removes it.
-std::string convert(const Call& call, std::string_view& format, u64& arguments) {
+std::string convert(const BuiltinCall& call, std::string_view& format, u64& arguments) {
   std::string specification = "%";
   std::string length;
   for (format.remove_prefix(1); !format.empty(); format.remove_prefix(1)) {
     const char c = format.front();
     if (c == '*') {
-      specification += std::to_string(static_cast<s32>(call.take(arguments, 4)) % 4096);
+      specification += std::to_string(static_cast<s32>(take(call, arguments, 4)) % 4096);
     } else if (std::string_view("hlzjt").find(c) != std::string_view::npos) {
       length += c;
     } else if (std::string_view("-+ #.0123456789").find(c) != std::string_view::npos) {
@@ -92,19 +68,19 @@ std::string convert(const Call& call, std::string_view& format, u64& arguments) 
   const char kind = format.front();
   format.remove_prefix(1);
   if (kind == '%') return "%";
-  if (kind == 's') return formatted(specification + 's', call.string_at(call.take(arguments, 8)).c_str());
-  if (kind == 'p') return formatted(specification + "#llx", static_cast<unsigned long long>(call.take(arguments, 8)));
+  if (kind == 's') return formatted(specification + 's', string_at(call, take(call, arguments, 8)).c_str());
+  if (kind == 'p') return formatted(specification + "#llx", static_cast<unsigned long long>(take(call, arguments, 8)));
   if (std::string_view("fFeEgGaA").find(kind) != std::string_view::npos)
-    return formatted(specification + kind, std::bit_cast<double>(call.take(arguments, 8)));
+    return formatted(specification + kind, std::bit_cast<double>(take(call, arguments, 8)));
   if (std::string_view("diouxXc").find(kind) == std::string_view::npos) return specification + length + kind;
   if (length.empty() || length[0] == 'h' || kind == 'c')
     return formatted(specification + (length == "h" || length == "hh" ? length : "") + kind,
-                     static_cast<u32>(call.take(arguments, 4)));
-  return formatted(specification + "ll" + kind, static_cast<unsigned long long>(call.take(arguments, 8)));
+                     static_cast<u32>(take(call, arguments, 4)));
+  return formatted(specification + "ll" + kind, static_cast<unsigned long long>(take(call, arguments, 8)));
 }
 
-void print(const Call& call) {
-  const std::string whole = call.string_at(call.argument(0));
+void print(const BuiltinCall& call) {
+  const std::string whole = string_at(call, call.argument(0));
   u64 arguments = call.argument(1);
   std::string text;
   u64 conversions = 0;
@@ -122,23 +98,25 @@ void print(const Call& call) {
   call.give(conversions);
 }
 
-void fail_assertion(const Call& call) {
+void fail_assertion(const BuiltinCall& call) {
   abort_launch({.kind = Fault::Kind::Assertion,
                 .warp = call.warp,
                 .lane = call.lane,
                 .instruction = call.instruction,
-                .text = fmt::format("fails the assertion `{}`", call.string_at(call.argument(0)))});
+                .text = fmt::format("fails the assertion `{}`", string_at(call, call.argument(0)))});
 }
 
-void allocate(const Call& call) {
-  Machine& machine = call.warp.launch.machine;
-  const u64 size = call.argument(0);
+void allocate(const BuiltinCall& call) { call.give(allocate_on_heap(call.warp.launch.machine, call.argument(0))); }
+
+}  // namespace
+
+Address allocate_on_heap(Machine& machine, u64 size) {
   const Region* region = size <= machine.heap_free ? machine.memory.allocate(size, Region::Kind::Heap, true) : nullptr;
   if (region != nullptr) machine.heap_free -= size;
-  call.give(region != nullptr ? region->base : 0);
+  return region != nullptr ? region->base : 0;
 }
 
-void release(const Call& call) {
+void free_on_heap(const BuiltinCall& call) {
   if (call.argument(0) == 0) return;
   Machine& machine = call.warp.launch.machine;
   Region* region = machine.memory.nearest(call.argument(0));
@@ -153,18 +131,11 @@ void release(const Call& call) {
   machine.memory.free(*region);
 }
 
-template <void (*Function)(const Call&)>
-void each_lane(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  for (const int lane : EachLane(lanes)) Function({warp, instruction, lane});
-}
-
-}  // namespace
-
 Handler find_builtin(std::string_view name, std::size_t arguments) {
-  if (name == "vprintf" && arguments == 2) return each_lane<print>;
-  if (name == "__assertfail" && arguments == 5) return each_lane<fail_assertion>;
-  if (name == "malloc" && arguments == 1) return each_lane<allocate>;
-  if (name == "free" && arguments == 1) return each_lane<release>;
+  if (name == "vprintf" && arguments == 2) return for_each_lane<print>;
+  if (name == "__assertfail" && arguments == 5) return for_each_lane<fail_assertion>;
+  if (name == "malloc" && arguments == 1) return for_each_lane<allocate>;
+  if (name == "free" && arguments == 1) return for_each_lane<free_on_heap>;
   return nullptr;
 }
 

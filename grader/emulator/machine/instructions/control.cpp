@@ -52,7 +52,10 @@ void decode_call(Decoder& d) {
   }
   call.flow = Flow::Next;
   call.run = find_builtin(name, call.arguments.size());
+  if (call.run != nullptr) return;
+  call.run = find_device_runtime_call(name, call.arguments.size());
   if (call.run == nullptr) d.refuse("it calls " + plain_name(name));
+  d.builder().program().signals = true;
 }
 
 void decode_barrier(Decoder& d) {

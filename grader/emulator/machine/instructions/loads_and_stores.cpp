@@ -125,6 +125,8 @@ template <class T>
 void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Regions regions(warp, instruction, lanes);
   while (Access* access = regions.next()) {
+    for (const int lane : EachLane(warp.launch.program.tested_loads.empty() ? 0 : access->lanes))
+      warp.replaced[lane] = read<T>(access->region->data.get() + access->offsets[lane]);
     int skip = 0;
     for (const Reg value : instruction.values) {
       if ((warp.undefined(value) & access->lanes) == 0) {

@@ -38,6 +38,7 @@ void read_clock(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Machine& machine = warp.launch.machine;
   // A loop that watches the clock is not stuck, and should not take as long here as it asks to wait.
   ++machine.version;
+  ++machine.side_effects;
   machine.idle_time += 500;
   const bool in_cycles = instruction.statement->operands[1].name.starts_with("%clock");
   const u64 now = machine.clock ? machine.clock(warp, instruction, in_cycles) : machine.now();

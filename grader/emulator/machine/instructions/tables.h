@@ -19,6 +19,7 @@ std::span<const Opcode> control_opcodes();
 std::span<const Opcode> warp_opcodes();
 std::span<const Opcode> async_opcodes();
 std::span<const Opcode> matrix_opcodes();
+std::span<const Opcode> texture_opcodes();
 
 /// Whether the statement has this modifier, taken or not.
 inline bool has_modifier(const Decoder& d, std::string_view modifier) {

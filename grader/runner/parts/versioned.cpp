@@ -1,29 +1,66 @@
 // The calls whose answers depend on the toolkit's version. This file is not part of the stand-in library: the grader
-// compiles it with the user's toolkit, and links it with the programs that need it.
+// compiles it with the user's toolkit, and links it with the programs that need it. `pmpp nvcc` puts it into every
+// file.
 #include <cuda_runtime_api.h>
 
-#include <cstring>
+#define PMPP_SHARED __attribute__((weak))
+// CUDA 13 gave the calls that name edges of a graph one more parameter.
+#if CUDART_VERSION >= 13000
+#define PMPP_EDGE_DATA(type) type,
+#else
+#define PMPP_EDGE_DATA(type)
+#endif
 
 extern "C" {
 
-cudaError_t cudaRuntimeGetVersion(int* version) {
+cudaError_t pmpp_add_edges(cudaGraph_t, const cudaGraphNode_t*, const cudaGraphNode_t*, size_t);
+cudaError_t pmpp_graph_edges(cudaGraph_t, cudaGraphNode_t*, cudaGraphNode_t*, size_t*);
+cudaError_t pmpp_capture_info(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*, cudaGraph_t*,
+                              const cudaGraphNode_t**, size_t*);
+cudaError_t pmpp_update_capture(cudaStream_t, cudaGraphNode_t*, size_t, unsigned);
+
+PMPP_SHARED cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                                 const cudaGraphNode_t* to,
+                                                 PMPP_EDGE_DATA(const cudaGraphEdgeData*) size_t count) {
+  return pmpp_add_edges(graph, from, to, count);
+}
+
+PMPP_SHARED cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                                          PMPP_EDGE_DATA(cudaGraphEdgeData*) size_t* count) {
+  return pmpp_graph_edges(graph, from, to, count);
+}
+
+PMPP_SHARED cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                                 unsigned long long* id, cudaGraph_t* graph,
+                                                 const cudaGraphNode_t** last,
+                                                 PMPP_EDGE_DATA(const cudaGraphEdgeData**) size_t* count) {
+  return pmpp_capture_info(stream, status, id, graph, last, count);
+}
+
+PMPP_SHARED cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* last,
+                                                            PMPP_EDGE_DATA(const cudaGraphEdgeData*) size_t count,
+                                                            unsigned flags) {
+  return pmpp_update_capture(stream, last, count, flags);
+}
+
+PMPP_SHARED cudaError_t cudaRuntimeGetVersion(int* version) {
   *version = CUDART_VERSION;
   return cudaSuccess;
 }
 
-cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+PMPP_SHARED cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
+PMPP_SHARED cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   int warp_size = 0;
   const cudaError_t error = cudaDeviceGetAttribute(&warp_size, cudaDevAttrWarpSize, device);
   if (error != cudaSuccess) return error;
-  const auto attribute = [](cudaDeviceAttr which) {
+  const auto attribute = [device](cudaDeviceAttr which) {
     int value = 0;
-    cudaDeviceGetAttribute(&value, which, 0);
+    cudaDeviceGetAttribute(&value, which, device);
     return value;
   };
-  *prop = {};
-  std::strncpy(prop->name, "pmpp emulator", sizeof prop->name);
+  *prop = cudaDeviceProp();
+  __builtin_strncpy(prop->name, "pmpp emulator", sizeof prop->name);
   size_t free = 0;
   cudaMemGetInfo(&free, &prop->totalGlobalMem);
   prop->warpSize = warp_size;
@@ -47,6 +84,13 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   prop->l2CacheSize = attribute(cudaDevAttrL2CacheSize);
   prop->memPitch = attribute(cudaDevAttrMaxPitch);
   prop->textureAlignment = attribute(cudaDevAttrTextureAlignment);
+  prop->texturePitchAlignment = attribute(cudaDevAttrTexturePitchAlignment);
+  prop->maxTexture1D = attribute(cudaDevAttrMaxTexture1DWidth);
+  for (int axis = 0; axis < 2; ++axis)
+    prop->maxTexture2D[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxTexture2DWidth + axis));
+  for (int axis = 0; axis < 3; ++axis)
+    prop->maxTexture3D[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxTexture3DWidth + axis));
+  prop->pciBusID = attribute(cudaDevAttrPciBusId);
   prop->memoryBusWidth = attribute(cudaDevAttrGlobalMemoryBusWidth);
   prop->asyncEngineCount = attribute(cudaDevAttrAsyncEngineCount);
   prop->concurrentKernels = attribute(cudaDevAttrConcurrentKernels);

@@ -1,0 +1,97 @@
+#include "emulator/driver/algebra.h"
+
+#include <cstring>
+
+#include "base/narrow_float.h"
+#include "emulator/machine/lanes.h"
+
+namespace pmpp::emulator {
+namespace {
+
+template <class T>
+T get(const u8* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+template <class T>
+void put(u8* bytes, T value) {
+  std::memcpy(bytes, &value, sizeof value);
+}
+
+template <class T>
+T whole(double value) {
+  constexpr double LARGEST = 1e18;
+  return static_cast<T>(std::isnan(value) ? 0 : static_cast<s64>(std::clamp(value, -LARGEST, LARGEST)));
+}
+
+PMPP_VECTORISED void add_multiple(double* __restrict to, const double* __restrict from, double factor, u64 count) {
+  for (u64 i = 0; i < count; ++i) to[i] += factor * from[i];
+}
+
+}  // namespace
+
+double read_element(const u8* bytes, u32 type) {
+  switch (type) {
+    case CUDA_R_8I: return get<s8>(bytes);
+    case CUDA_R_16F: return half_to_float(get<u16>(bytes));
+    case CUDA_R_16BF: return bf16_to_float(get<u16>(bytes));
+    case CUDA_R_32F: return get<float>(bytes);
+    case CUDA_R_32I: return get<s32>(bytes);
+    case CUDA_R_64I: return static_cast<double>(get<s64>(bytes));
+    default: return get<double>(bytes);
+  }
+}
+
+void write_element(u8* bytes, u32 type, double value) {
+  switch (type) {
+    case CUDA_R_8I: return put(bytes, whole<s8>(value));
+    case CUDA_R_16F: return put(bytes, float_to_half(round_to_odd(value)));
+    case CUDA_R_16BF: return put(bytes, float_to_bf16(round_to_odd(value)));
+    case CUDA_R_32F: return put(bytes, static_cast<float>(value));
+    case CUDA_R_32I: return put(bytes, whole<s32>(value));
+    case CUDA_R_64I: return put(bytes, whole<s64>(value));
+    default: return put(bytes, value);
+  }
+}
+
+void add_product(Dense& c, double factor, const Dense& a, const Dense& b, const std::function<void()>& heartbeat) {
+  // A column of `a` serves this many of `c` while it is in the cache.
+  constexpr u64 TOGETHER = 16;
+  for (u64 first = 0; first < c.columns; first += TOGETHER) {
+    if (heartbeat) heartbeat();
+    for (u64 term = 0; term < a.columns; ++term) {
+      for (u64 column = first; column < std::min(first + TOGETHER, c.columns); ++column)
+        add_multiple(&c(0, column), &a.values[term * a.rows], factor * b(term, column), c.rows);
+    }
+  }
+}
+
+void solve(Dense& c, const Dense& a, Triangle triangle, bool unit_diagonal) {
+  const bool is_lower = triangle == Triangle::Lower;
+  for (u64 column = 0; column < c.columns; ++column) {
+    for (u64 done = 0; done < c.rows; ++done) {
+      const u64 row = is_lower ? done : c.rows - 1 - done;
+      if (!unit_diagonal) c(row, column) /= a(row, row);
+      const u64 first = is_lower ? row + 1 : 0;
+      add_multiple(&c(0, column) + first, a.values.data() + row * a.rows + first, -c(row, column), c.rows - 1 - done);
+    }
+  }
+}
+
+double reduce(call::Algebra::Formula formula, const Dense& vector) {
+  using Formula = call::Algebra::Formula;
+  const std::vector<double>& all = vector.values;
+  if (formula == Formula::Norm || formula == Formula::SumOfSizes) {
+    double sum = 0;
+    for (const double value : all) sum += formula == Formula::Norm ? value * value : std::abs(value);
+    return formula == Formula::Norm ? std::sqrt(sum) : sum;
+  }
+  const auto size = [](double value) { return std::abs(value); };
+  const auto found = formula == Formula::PlaceOfLargest ? std::ranges::max_element(all, {}, size)
+                                                        : std::ranges::min_element(all, {}, size);
+  return all.empty() ? 0 : static_cast<double>(found - all.begin() + 1);
+}
+
+}  // namespace pmpp::emulator

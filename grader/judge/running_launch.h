@@ -1,0 +1,46 @@
+/// @file
+/// Which launch the emulator is at, for those who wait for it.
+#pragma once
+
+#include <chrono>
+
+#include "emulator/machine/state.h"
+#include "protocol/finding.h"
+
+namespace pmpp {
+
+class RunningLaunch : public emulator::Observer {
+ public:
+  /// `progress` is as in RunOptions.
+  explicit RunningLaunch(std::function<void(const std::string&)> progress) : progress_(std::move(progress)) {}
+
+  void on_launch_begin(const emulator::Launch& launch) override;
+  void on_launch_end(const emulator::Launch&) override;
+  void on_launch_repeated(u32) override { ++launches_; }
+  void on_block_begin(const emulator::Block&) override { ++blocks_started_; }
+  void on_run(const emulator::Warp&, u32, u32 end, emulator::LaneMask) override { last_step_ = end - 1; }
+  /// For the emulator to call while it works.
+  void heartbeat();
+
+  bool is_running() const { return program_ != nullptr; }
+  u64 launches() const { return launches_; }
+  /// "launch 3, of kernel scale, at block 12 of 40".
+  std::string describe() const;
+  Location place() const;
+
+ private:
+  using Time = std::chrono::steady_clock::time_point;
+
+  std::function<void(const std::string&)> progress_;
+  const emulator::Program* program_ = nullptr;
+  u64 launches_ = 0;
+  u64 blocks_ = 0;
+  u64 blocks_started_ = 0;
+  u32 last_step_ = 0;
+  u32 beats_ = 0;
+  Time started_ = std::chrono::steady_clock::now();
+  Time next_showing_{};
+  bool is_shown_ = false;
+};
+
+}  // namespace pmpp

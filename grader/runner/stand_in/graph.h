@@ -1,0 +1,61 @@
+/// @file
+/// A graph is work and the order of it. It is launched as ordinary calls, with a stream for each branch, so a device
+/// knows nothing of graphs and checks them as it does the rest.
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+
+#include "runner/stand_in/work.h"
+
+namespace pmpp::stand_in {
+
+struct Node {
+  cudaGraphNodeType type = cudaGraphNodeTypeEmpty;
+  std::vector<Work> work{};
+  std::vector<Node*> dependencies{};
+  const Node* origin = nullptr;    ///< that it is a copy of
+  std::shared_ptr<void> memory{};  ///< which lasts as long as any node that frees it
+  std::vector<void*> argument_pointers{};
+};
+
+struct Graph {
+  std::list<Node> nodes;
+
+  Graph() = default;
+  Graph(const Graph& other);
+  Graph& operator=(const Graph&) = delete;
+
+  bool has(const Node* node) const;
+  /// Each after its dependencies. It lacks those that lie on a cycle.
+  std::vector<const Node*> in_order() const;
+};
+
+/// A graph that is ready to launch.
+class Instance {
+ public:
+  explicit Instance(const Graph& graph) : graph_(graph) {}
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance();
+
+  Graph& graph() { return graph_; }
+  cudaError_t launch(StreamId stream);
+
+ private:
+  /// These are made when they are first needed.
+  StreamId branch(std::size_t number);
+  EventId event_after(const Node* node);
+
+  Graph graph_;
+  std::vector<StreamId> branches_;
+  std::map<const Node*, EventId> events_;  ///< with one for no node, which marks the start and the end of a launch
+};
+
+/// A new graph, which the program may name from now on.
+Graph* new_graph();
+/// The node that frees memory which a node has allocated.
+Node freeing_node(Address address);
+
+}  // namespace pmpp::stand_in

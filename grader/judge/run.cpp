@@ -61,10 +61,12 @@ Command command_for(const Build& built, const RunOptions& options) {
 /// For a program that was stopped `when`, such as "after 5 seconds". `call` is where its host code was.
 Finding describe_stop(const RunningLaunch& running, const std::string& when, const Location& call) {
   Finding finding{.kind = Kind::Timeout, .locations = {call}};
-  finding.locations[0].note = !running.is_running() ? "this was running" : "this call had not returned";
-  if (running.is_running()) {
-    finding.message = fmt::format("the program was stopped {}, in {}", when, running.describe());
-    finding.locations.insert(finding.locations.begin(), running.place());
+  const bool is_on_device = running.is_running() || running.is_in_a_library();
+  finding.locations[0].note = is_on_device ? "this call had not returned" : "this was running";
+  if (is_on_device) {
+    finding.message = fmt::format("the program was stopped {}, in {}", when,
+                                  running.is_running() ? running.describe() : "a library's call");
+    if (running.is_running()) finding.locations.insert(finding.locations.begin(), running.place());
     finding.advice = "The emulator is thousands of times as slow as a GPU. Try a smaller size, or fewer rounds.";
   } else {
     finding.message = fmt::format("the program was stopped {}, in host code, after {} launch{}", when,
@@ -126,8 +128,8 @@ RunResult run_program(const RunOptions& options) {
                              .shared_file = session.shared_file(),
                              .heartbeat =
                                  [&] {
-                                   session.heartbeat();
                                    running.heartbeat();
+                                   session.heartbeat();
                                  },
                              .repeats_work = true,
                              .observers = {&meter, &running}});

@@ -30,6 +30,7 @@ void RunningLaunch::on_launch_end(const emulator::Launch&) {
 }
 
 void RunningLaunch::heartbeat() {
+  is_in_a_library_ = !is_running();
   if (!progress_ || !is_running() || ++beats_ % BEATS_PER_LOOK != 0) return;
   const Time now = std::chrono::steady_clock::now();
   if (now < next_showing_) return;

@@ -17,12 +17,14 @@ class RunningLaunch : public emulator::Observer {
   void on_launch_begin(const emulator::Launch& launch) override;
   void on_launch_end(const emulator::Launch&) override;
   void on_launch_repeated(u32) override { ++launches_; }
+  void on_library_call(std::span<const emulator::LibraryAccess>) override { is_in_a_library_ = false; }
   void on_block_begin(const emulator::Block&) override { ++blocks_started_; }
   void on_run(const emulator::Warp&, u32, u32 end, emulator::LaneMask) override { last_step_ = end - 1; }
   /// For the emulator to call while it works.
   void heartbeat();
 
   bool is_running() const { return program_ != nullptr; }
+  bool is_in_a_library() const { return is_in_a_library_; }
   u64 launches() const { return launches_; }
   /// "launch 3, of kernel scale, at block 12 of 40".
   std::string describe() const;
@@ -41,6 +43,7 @@ class RunningLaunch : public emulator::Observer {
   Time started_ = std::chrono::steady_clock::now();
   Time next_showing_{};
   bool is_shown_ = false;
+  bool is_in_a_library_ = false;
 };
 
 }  // namespace pmpp

@@ -11,6 +11,8 @@ target_link_libraries(pmpp-runner PRIVATE -Wl,--no-as-needed pmpp_heap pmpp_host
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS stand_in/*.cpp)
 add_library(pmpp_stand_in SHARED ${sources} ../protocol/device_code.cpp ../protocol/errors.cpp)
+# It defines functions that the C library's headers declare.
+set_source_files_properties(stand_in/files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pmpp_stand_in PRIVATE pmpp_host pmpp_heap)
 
 # These are used with the user's own toolkit.

@@ -197,7 +197,7 @@ class AccessCheck {
         if (lists != nullptr) lists[cell_] = 0;
       }
     }
-    if (!history_.is_live(list)) {
+    if (!history_.is_live(list) || replaces_whole_list(history_, list, now_.operation, context_.timeline)) {
       list = own;
       return;
     }

@@ -7,7 +7,8 @@ namespace pmpp::emulator {
 namespace {
 
 void enter_read(History& history, Shadow& shadow, const Region& region, const DeferredRead& read,
-                const Lanes<u32>* offsets, const Program& program) {
+                const Lanes<u32>* offsets, const Timeline& timeline) {
+  const Program& program = *timeline.operation(read.record.operation).program;
   shadow.fit(region.size, read.size);
   Entry* lists = shadow.make_lists(WEAK_READ);
   const Entry first_entry = history.add(read.record);
@@ -16,7 +17,7 @@ void enter_read(History& history, Shadow& shadow, const Region& region, const De
   for (const int lane : EachLane(read.lanes)) {
     Entry* cells = lists + ((offsets != nullptr ? (*offsets)[lane] : read.stride.offset(lane)) >> shadow.cell_bits());
     for (Entry& list : std::span(cells, read.size >> shadow.cell_bits())) {
-      if (!history.is_live(list)) {
+      if (!history.is_live(list) || replaces_whole_list(history, list, read.record.operation, timeline)) {
         list = first_entry + lane;
       } else if (history.newest(list) != first_entry + lane &&
                  (program.signals ||
@@ -37,8 +38,7 @@ void enter_deferred_reads(History& history, const Region& region, const Timeline
       std::count_if(first, shadow.deferred.end(), [](const DeferredRead& read) { return !read.stride.holds; });
   const Lanes<u32>* offsets = shadow.deferred_offsets.data() + shadow.deferred_offsets.size() - irregular;
   for (auto read = first; read != shadow.deferred.end(); ++read) {
-    enter_read(history, shadow, region, *read, read->stride.holds ? nullptr : offsets++,
-               *timeline.operation(read->record.operation).program);
+    enter_read(history, shadow, region, *read, read->stride.holds ? nullptr : offsets++, timeline);
   }
   shadow.deferred.erase(first, shadow.deferred.end());
   shadow.deferred_offsets.resize(shadow.deferred_offsets.size() - irregular);

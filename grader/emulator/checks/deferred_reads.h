@@ -15,6 +15,11 @@ inline bool has_to_itself(const Timeline& timeline, const Region& region) {
   return region.space == Space::Shared || timeline.is_alone();
 }
 
+/// An operation that all earlier ones are ordered before stands for them: what races with theirs races with its own.
+inline bool replaces_whole_list(const History& history, Entry list, u32 operation, const Timeline& timeline) {
+  return history.record(history.newest(list)).operation < operation && timeline.operation(operation).is_alone;
+}
+
 /// Adds a read, of which the caller fills in every field, and the offsets if it has no stride.
 inline DeferredRead& defer_read(History& history, Shadow& shadow, const Region& region, const Timeline& timeline) {
   constexpr std::size_t MAX_DEFERRED = 1 << 18;

@@ -60,15 +60,15 @@ void Timeline::begin(StreamOperation operation) {
     alone_ = false;
     operation.position = operations_[operation.nesting->parent].position;
   } else {
-    alone_ = would_be_alone(operation.stream);
-    operation.position = mark(operation.stream)[operation.stream];
+    alone_ = operation.is_alone = would_be_alone(operation.stream);
+    operation.position = streams_[operation.stream].last_work = mark(operation.stream)[operation.stream];
   }
   operations_.push_back(std::move(operation));
 }
 
 void Timeline::repeat(u32 index) {
   StreamOperation& operation = operations_[index];
-  operation.position = mark(operation.stream)[operation.stream];
+  operation.position = streams_[operation.stream].last_work = mark(operation.stream)[operation.stream];
 }
 
 bool Timeline::is_before_kin(const AccessRecord& access, int lane) const {
@@ -111,7 +111,7 @@ bool Timeline::covers(const StreamClock& clock, u32 index) const {
 
 bool Timeline::covers_all(const StreamClock& clock) const {
   for (std::size_t i = 0; i < streams_.size(); ++i) {
-    if (finished(clock, i) < streams_[i].queued) return false;
+    if (finished(clock, i) < streams_[i].last_work) return false;
   }
   return true;
 }

@@ -34,6 +34,7 @@ struct StreamOperation {
   u32 position = 0;  ///< within its stream, from 1
   std::optional<Nesting> nesting{};
   const char* verb = nullptr;  ///< for what it does to memory, if that is not reading or writing
+  bool is_alone = false;       ///< all earlier ones are ordered before it
   bool in_a_graph = false;
   /// An upload so small that later work has never been seen to overtake it, though nothing promises that.
   bool lands_at_once = false;
@@ -93,6 +94,7 @@ class Timeline {
   struct Stream {
     StreamClock clock;
     u32 queued = 0;
+    u32 last_work = 0;  ///< the position of the last that was no event
     u32 device = 0;
     bool blocking = true;
     bool is_default = false;

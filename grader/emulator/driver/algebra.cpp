@@ -30,6 +30,16 @@ PMPP_VECTORISED void add_multiple(double* __restrict to, const double* __restric
   for (u64 i = 0; i < count; ++i) to[i] += factor * from[i];
 }
 
+constexpr u64 TERMS_AT_ONCE = 4;
+
+/// Of neighbouring columns, each `count` long.
+PMPP_VECTORISED void add_multiples(double* __restrict to, const double* __restrict from, const double* factors,
+                                   u64 count) {
+  const auto [a, b, c, d] = std::array<double, TERMS_AT_ONCE>{factors[0], factors[1], factors[2], factors[3]};
+  for (u64 i = 0; i < count; ++i)
+    to[i] += (a * from[i] + b * from[count + i]) + (c * from[2 * count + i] + d * from[3 * count + i]);
+}
+
 }  // namespace
 
 double read_element(const u8* bytes, u32 type) {
@@ -56,14 +66,19 @@ void write_element(u8* bytes, u32 type, double value) {
   }
 }
 
-void add_product(Dense& c, double factor, const Dense& a, const Dense& b, const std::function<void()>& heartbeat) {
+void add_product(Dense& c, const Dense& a, const Dense& b, const std::function<void()>& heartbeat) {
   // A column of `a` serves this many of `c` while it is in the cache.
-  constexpr u64 TOGETHER = 16;
+  constexpr u64 TOGETHER = 8;
   for (u64 first = 0; first < c.columns; first += TOGETHER) {
     if (heartbeat) heartbeat();
-    for (u64 term = 0; term < a.columns; ++term) {
-      for (u64 column = first; column < std::min(first + TOGETHER, c.columns); ++column)
-        add_multiple(&c(0, column), &a.values[term * a.rows], factor * b(term, column), c.rows);
+    for (u64 term = 0; term < a.columns;) {
+      const u64 terms = term + TERMS_AT_ONCE <= a.columns ? TERMS_AT_ONCE : 1;
+      for (u64 column = first; column < std::min(first + TOGETHER, c.columns); ++column) {
+        if (terms == 1) add_multiple(&c(0, column), &a.values[term * a.rows], b(term, column), c.rows);
+        if (terms > 1)
+          add_multiples(&c(0, column), &a.values[term * a.rows], &b.values[column * b.rows + term], c.rows);
+      }
+      term += terms;
     }
   }
 }

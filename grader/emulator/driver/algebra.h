@@ -26,8 +26,8 @@ constexpr bool is_stored(Triangle stored, u64 row, u64 column) {
   return stored == Triangle::Whole || (stored == Triangle::Upper ? row <= column : row >= column);
 }
 
-/// Adds `factor` times the product to `c`. `heartbeat` is called now and then.
-void add_product(Dense& c, double factor, const Dense& a, const Dense& b, const std::function<void()>& heartbeat);
+/// Adds the product to `c`. `heartbeat` is called now and then.
+void add_product(Dense& c, const Dense& a, const Dense& b, const std::function<void()>& heartbeat);
 /// Replaces each column of `c` by what the triangle of `a` turns into it.
 void solve(Dense& c, const Dense& a, Triangle triangle, bool unit_diagonal);
 /// Of the routines that turn a vector into one number.

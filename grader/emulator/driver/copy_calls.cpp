@@ -95,7 +95,8 @@ void Emulator::check_download(const Side& from) {
       Finding finding =
           undefined_value(sources(), machine_.origins[state], "reaches the host", here(name_ + " reads it"));
       finding.sign = Sign::ReachesTheHost;
-      if (machine_.origins[state].partly) finding.severity = Severity::Warning;
+      // Either is what the padding of a struct looks like.
+      if (machine_.origins[state].partly || region.known_bits_of(offset) != 0) finding.severity = Severity::Warning;
       return log_.add(std::move(finding));
     }
   }

@@ -149,9 +149,10 @@ class Emulator::LibraryCall {
     });
   }
 
-  /// Of c's shape. It is not read if the factor is 0.
-  Dense scaled(const Matrix& matrix, double factor) {
-    Dense dense = factor != 0 ? load(matrix, call_.rows, call_.columns) : Dense{call_.rows, call_.columns};
+  /// Of c's shape, unless it has other rows. It is not read if the factor is 0.
+  Dense scaled(const Matrix& matrix, double factor, std::optional<u64> other_rows = {}) {
+    const u64 rows = other_rows.value_or(call_.rows);
+    Dense dense = factor != 0 ? load(matrix, rows, call_.columns) : Dense{rows, call_.columns};
     for (double& value : dense.values) value *= factor;
     return dense;
   }
@@ -203,8 +204,7 @@ class Emulator::LibraryCall {
         Dense c = scaled(call_.c, beta_);
         machine.executed += rows * columns * call_.terms / MULTIPLY_ADDS_PER_INSTRUCTION;
         if (alpha_ != 0 && !c.values.empty() && machine.executed <= machine.budget)
-          add_product(c, alpha_, load(call_.a, rows, call_.terms), load(call_.b, call_.terms, columns),
-                      machine.heartbeat);
+          add_product(c, load(call_.a, rows, call_.terms), scaled(call_.b, alpha_, call_.terms), machine.heartbeat);
         return c;
       }
       case Formula::Solve: {

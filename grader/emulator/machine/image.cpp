@@ -91,6 +91,9 @@ const Program& Image::program(const DefinedFunction& kernel) {
 }
 
 std::string instance_name(const std::string& mangled) {
+  // In relocatable code, a static function's name begins with its file's.
+  if (const std::size_t own = mangled.rfind("__Z"); mangled.starts_with("__nv_static_") && own != std::string::npos)
+    return instance_name(mangled.substr(own + 1));
   if (!mangled.starts_with("_Z")) return mangled;
   // The compiler marks copies of a name with a suffix such as "_$_0".
   const std::string stem = mangled.substr(0, mangled.find("_$"));

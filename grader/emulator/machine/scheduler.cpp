@@ -141,11 +141,14 @@ class Scheduler {
     const Instruction* instruction = &launch_.program.code[at->next];
     while (instruction->flow == Flow::Next) ++instruction;
     const u64 not_started = launch_.grid.count() - next_block_;
-    abort_launch({.kind = kind,
+    // The host is held up in its call, and so cannot raise a flag that it would on a GPU.
+    const bool waits_for_host = kind == Fault::Kind::Deadlock && blamed->polled_the_host;
+    abort_launch({.kind = waits_for_host ? Fault::Kind::Unsupported : kind,
                   .warp = *blamed,
                   .lane = first_lane(at->lanes),
                   .instruction = *instruction,
-                  .value = not_started});
+                  .value = not_started,
+                  .text = "a kernel that waits for the host"});
   }
 
   Launch& launch_;

@@ -153,6 +153,7 @@ struct PendingCopy {
   Lanes<u32> group{};
   Lanes<std::array<u8, 16>> data{};
   Lanes<std::array<ByteState, 16>> states{};
+  Lanes<std::array<u8, 16>> undefined_bits{};
 };
 
 /// Where a step made no use of its sources.
@@ -193,6 +194,7 @@ struct Warp {
   std::array<u64, 4> polls{};
   u32 poll_count = 0;
   bool polled = false;
+  bool polled_the_host = false;  ///< in pinned memory
   bool spinning = false;
 
   /// A register's 32 values. The machine is built without strict aliasing, so any type of the right width will do.

@@ -43,6 +43,31 @@ PMPP_SHARED cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream,
   return pmpp_update_capture(stream, last, count, flags);
 }
 
+#if CUDART_VERSION >= 12020
+void pmpp_unsupported(const char*);
+
+PMPP_SHARED cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                         PMPP_EDGE_DATA(const cudaGraphEdgeData*) size_t count,
+                                         cudaGraphNodeParams* p) {
+  // The struct of each kind begins with the fields of the one that its own call takes.
+  switch (p->type) {
+    case cudaGraphNodeTypeKernel:
+      return cudaGraphAddKernelNode(node, graph, after, count, reinterpret_cast<cudaKernelNodeParams*>(&p->kernel));
+    case cudaGraphNodeTypeMemcpy: return cudaGraphAddMemcpyNode(node, graph, after, count, &p->memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return cudaGraphAddMemsetNode(node, graph, after, count, reinterpret_cast<cudaMemsetParams*>(&p->memset));
+    case cudaGraphNodeTypeHost:
+      return cudaGraphAddHostNode(node, graph, after, count, reinterpret_cast<cudaHostNodeParams*>(&p->host));
+    case cudaGraphNodeTypeGraph: return cudaGraphAddChildGraphNode(node, graph, after, count, p->graph.graph);
+    case cudaGraphNodeTypeMemAlloc:
+      return cudaGraphAddMemAllocNode(node, graph, after, count, reinterpret_cast<cudaMemAllocNodeParams*>(&p->alloc));
+    case cudaGraphNodeTypeMemFree: return cudaGraphAddMemFreeNode(node, graph, after, count, p->free.dptr);
+    case cudaGraphNodeTypeEmpty: return cudaGraphAddEmptyNode(node, graph, after, count);
+    default: pmpp_unsupported("this kind of node in cudaGraphAddNode"); return cudaErrorNotSupported;
+  }
+}
+#endif
+
 PMPP_SHARED cudaError_t cudaRuntimeGetVersion(int* version) {
   *version = CUDART_VERSION;
   return cudaSuccess;

@@ -83,8 +83,9 @@ Answer in_captured_stream(Place& place, std::string_view name, const Call& call,
     return {};
   }
   if (const auto* allocate = std::get_if<call::Allocate>(&call)) {
-    add(place, {cudaGraphNodeTypeMemAlloc});
-    return send(name, call::Allocate{.size = allocate->size});
+    const Answer made = send(name, call::Allocate{.size = allocate->size});
+    if (made.error == cudaSuccess) add(place, allocating_node(std::get<Allocation>(made.result).address));
+    return made;
   }
   if (const auto* free = std::get_if<call::Free>(&call)) {
     add(place, freeing_node(free->address));
@@ -179,6 +180,8 @@ std::optional<Answer> capture(std::string_view name, const Call& call, const std
   const std::optional<StreamId> stream = stream_of(call);
   if (stream && streams.contains(*stream) && !is_one_of<call::DestroyStream>(call))
     return in_captured_stream(streams.at(*stream), name, call, work);
+  if (const auto* free = std::get_if<call::Free>(&call); free != nullptr && free_as_a_nodes(free->address))
+    return Answer{.result = Allocation()};
   if (event && is_one_of<call::RecordEvent>(call)) recorded_outside.insert(*event);
   if (event && is_one_of<call::DestroyEvent>(call)) recorded_outside.erase(*event);
   if (event && is_one_of<call::RecordEvent, call::DestroyEvent>(call)) events.erase(*event);

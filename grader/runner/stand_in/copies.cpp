@@ -62,8 +62,13 @@ std::optional<std::pair<cudaPitchedPtr, cudaPos>> side_of(cudaArray_t handle, cu
 cudaError_t copy(std::string_view name, void* to, size_t to_pitch, const Rows& from, unsigned kind, Queue queue) {
   if (from.width == 0 || from.height == 0) return cudaSuccess;
   const call::Copy call{.to = address_of(to), .to_pitch = to_pitch, .from = from, .kind = kind, .queue = queue};
-  for (const auto& [rows, role] : {std::pair(call.to_rows(), "destination"), std::pair(from, "source")}) {
-    const std::string why = overrun_of({rows.address, (rows.height - 1) * rows.pitch + rows.width}, role);
+  for (const bool is_source : {false, true}) {
+    const Rows rows = is_source ? from : call.to_rows();
+    const bool is_the_devices =
+        kind == cudaMemcpyDeviceToDevice || kind == (is_source ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice);
+    if (is_the_devices) continue;
+    const std::string why =
+        overrun_of({rows.address, (rows.height - 1) * rows.pitch + rows.width}, is_source ? "source" : "destination");
     if (!why.empty()) return send(name, call::Misuse{.overruns = true, .bytes = why}).error;
   }
   return ask(name, call).error;

@@ -1,6 +1,7 @@
 #include "runner/stand_in/graph.h"
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 
 namespace pmpp::stand_in {
@@ -12,6 +13,28 @@ template <class Which>
 typename Which::Result make(const Which& call) {
   const Answer answer = send(LAUNCH, call);
   return answer.error == cudaSuccess ? std::get<typename Which::Result>(answer.result) : typename Which::Result();
+}
+
+struct NodeMemory {
+  Address address = 0;
+  bool is_freed = false;
+};
+
+std::recursive_mutex memories_mutex;
+auto& memories = *new std::map<Address, std::weak_ptr<NodeMemory>>;
+
+void give_back(const NodeMemory* memory) {
+  const std::unique_ptr<const NodeMemory> own(memory);
+  const std::scoped_lock lock(memories_mutex);
+  memories.erase(own->address);
+  if (own->is_freed) ask("cudaGraphDestroy", call::Free{.address = own->address});
+}
+
+std::shared_ptr<NodeMemory> memory_at(Address address) {
+  const std::scoped_lock lock(memories_mutex);
+  std::shared_ptr<NodeMemory> memory = memories[address].lock();
+  if (!memory) memories[address] = memory = {new NodeMemory{address}, give_back};
+  return memory;
 }
 
 }  // namespace
@@ -96,9 +119,19 @@ cudaError_t Instance::launch(StreamId stream) {
   return error;
 }
 
+Node allocating_node(Address address) { return {.type = cudaGraphNodeTypeMemAlloc, .memory = memory_at(address)}; }
+
 Node freeing_node(Address address) {
-  const auto release = [](void* pointer) { ask("cudaGraphDestroy", call::Free{.address = address_of(pointer)}); };
-  return {.type = cudaGraphNodeTypeMemFree, .memory = {pointer_to(address), release}};
+  const std::shared_ptr<NodeMemory> memory = memory_at(address);
+  memory->is_freed = true;
+  return {.type = cudaGraphNodeTypeMemFree, .memory = memory};
+}
+
+bool free_as_a_nodes(Address address) {
+  const std::scoped_lock lock(memories_mutex);
+  if (!memories.contains(address)) return false;
+  memory_at(address)->is_freed = true;
+  return true;
 }
 
 }  // namespace pmpp::stand_in

@@ -16,7 +16,7 @@ struct Node {
   std::vector<Work> work{};
   std::vector<Node*> dependencies{};
   const Node* origin = nullptr;    ///< that it is a copy of
-  std::shared_ptr<void> memory{};  ///< which lasts as long as any node that frees it
+  std::shared_ptr<void> memory{};  ///< that it allocates or frees
   std::vector<void*> argument_pointers{};
 };
 
@@ -55,7 +55,13 @@ class Instance {
 
 /// A new graph, which the program may name from now on.
 Graph* new_graph();
-/// The node that frees memory which a node has allocated.
+
+// A node's memory keeps its address for every launch, however often it is freed. So it is given back to the device only
+// once it has been freed and no node names it any more.
+
+Node allocating_node(Address address);
 Node freeing_node(Address address);
+/// Whether this is a node's memory, and has now been freed as such.
+bool free_as_a_nodes(Address address);
 
 }  // namespace pmpp::stand_in

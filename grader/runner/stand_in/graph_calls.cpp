@@ -1,5 +1,6 @@
 // The runtime's calls that build, change and launch graphs.
 #include <algorithm>
+#include <fstream>
 #include <mutex>
 #include <set>
 
@@ -262,9 +263,8 @@ cudaError_t cudaGraphAddEventWaitNode(Node** node, Graph* graph, Node* const* af
 
 cudaError_t cudaGraphAddMemAllocNode(Node** node, Graph* graph, Node* const* after, size_t count,
                                      cudaMemAllocNodeParams* p) {
-  return add(__func__, node, graph, after, count, node_of(cudaGraphNodeTypeMemAlloc, [&] {
-               return allocate("an allocating node", &p->dptr, p->bytesize, Memory::Device);
-             }));
+  const cudaError_t error = allocate(__func__, &p->dptr, p->bytesize, Memory::Device);
+  return error != cudaSuccess ? error : add(__func__, node, graph, after, count, allocating_node(address_of(p->dptr)));
 }
 
 cudaError_t cudaGraphAddMemFreeNode(Node** node, Graph* graph, Node* const* after, size_t count, void* pointer) {
@@ -291,6 +291,17 @@ cudaError_t cudaGraphGetNodes(Graph* graph, Node** nodes, size_t* count) {
 }
 cudaError_t cudaGraphGetRootNodes(Graph* graph, Node** nodes, size_t* count) {
   return list_nodes(__func__, graph, true, nodes, count);
+}
+
+cudaError_t cudaGraphDebugDotPrint(const Graph* graph, const char* path, unsigned) {
+  if (!is_open(__func__, graph)) return cudaErrorInvalidValue;
+  std::ofstream file(path);
+  file << "digraph dot {\n";
+  for (const Node& node : graph->nodes) {
+    file << address_of(&node) << " [label=\"" << (node.work.empty() ? "no work" : node.work[0].name) << "\"];\n";
+    for (const Node* before : node.dependencies) file << address_of(before) << " -> " << address_of(&node) << ";\n";
+  }
+  return file << "}\n" << std::flush ? cudaSuccess : fail(cudaErrorOperatingSystem);
 }
 
 cudaError_t pmpp_graph_edges(Graph* graph, Node** from, Node** to, size_t* count) {

@@ -115,6 +115,9 @@ cudaError_t cudaDeviceSetSharedMemConfig() { return cudaSuccess; }
 cudaError_t cudaFuncSetCacheConfig() { return cudaSuccess; }
 cudaError_t cudaFuncSetSharedMemConfig() { return cudaSuccess; }
 cudaError_t cudaMemAdvise() { return cudaSuccess; }
+cudaError_t cudaDeviceSetMemPool() { return cudaSuccess; }
+cudaError_t cudaGraphKernelNodeSetAttribute() { return cudaSuccess; }
+cudaError_t cudaMemPoolSetAccess() { return cudaSuccess; }
 cudaError_t cudaMemPoolDestroy() { return cudaSuccess; }
 cudaError_t cudaMemPoolSetAttribute() { return cudaSuccess; }
 cudaError_t cudaMemPoolTrimTo() { return cudaSuccess; }

@@ -33,6 +33,14 @@ void refills_the_other_half() {
   for (int i = 63; i >= (wrong ? 31 : 32); --i) stage[i] = 1;  // <- other-half: race: may still be reading
 }
 
+void reads_a_file_into_the_other_half() {
+  char* stage;
+  cudaMallocHost(&stage, 40000);
+  cudaMemcpyAsync(on_device(5000), stage, 20000, UP);
+  FILE* zeros = fopen("/dev/zero", "r");
+  if (fread(stage + (wrong ? 0 : 20000), 1, 20000, zeros) != 20000) abort();  // <- file: race: may still be reading
+}
+
 void refills_registered() {
   std::vector<int> host(5000);
   cudaHostRegister(host.data(), 20000, 0);
@@ -230,6 +238,7 @@ void repeats() {
 int main(int argc, char** argv) {
   const std::map<std::string, void (*)()> programs = {{"refills-pinned", refills_pinned},
                                                       {"other-half", refills_the_other_half},
+                                                      {"file", reads_a_file_into_the_other_half},
                                                       {"registered", refills_registered},
                                                       {"registered-stack", refills_the_stack},
                                                       {"managed", refills_managed},

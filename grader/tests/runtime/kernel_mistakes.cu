@@ -103,6 +103,17 @@ __global__ void use_member(int* const* member) {
   **member = 1;  // <- member: out-of-bounds: does not copy what it points to
 }
 
+__global__ void await(const volatile int* flag) {
+  while (*flag == 0) continue;  // <- awaits-host: unsupported: waits for the host
+}
+
+void raises_a_flag() {
+  int* flag = pinned();
+  if (!wrong) *flag = 1;
+  await<<<1, 1>>>(flag);
+  if (wrong) *flag = 1;
+}
+
 // ---- Child grids
 
 __global__ void child(int* values) {
@@ -168,6 +179,7 @@ int main(int argc, char** argv) {
       {"atomic", [] { assign_back<<<1, 64>>>(on_device(), wrong); }},
       {"virtual", [] { count_sides<<<1, 1>>>(upload<Shape>({Shape()}), on_device(), !wrong); }},
       {"member", [] { use_member<<<1, 1>>>(upload<int*>({wrong ? pageable() : on_device()})); }},
+      {"awaits-host", raises_a_flag},
       {"barrier-first", [] { parent<<<1, 64>>>(on_device(65), !wrong); }},
       {"siblings", [] { launch_two<<<1, 1>>>(on_device(), !wrong); }},
       {"stale-texture", [] { samples(true); }},

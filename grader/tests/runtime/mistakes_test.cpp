@@ -40,7 +40,8 @@ void check_mistakes(const fs::path& file) {
     INFO(mistake.name, "\nright: ", report_of(right), "\nwrong: ", report_of(wrong));
     CHECK(right.findings.empty());
     CHECK(right.exit_code == 0);
-    CHECK(std::ranges::count_if(wrong.findings, &Finding::fails) == (mistake.kind.starts_with("warning") ? 0 : 1));
+    CHECK(std::ranges::count(wrong.findings, Severity::Error, &Finding::severity) ==
+          (mistake.kind.starts_with("warning") ? 0 : 1));
     CHECK(std::ranges::any_of(wrong.findings, [&](const Finding& finding) {
       std::string text = finding.message + finding.advice + finding.detail;
       for (const Location& place : finding.locations) text += place.note;

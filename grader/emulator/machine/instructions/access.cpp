@@ -93,6 +93,7 @@ void note_poll(Warp& warp, const Access& access) {
   const u64 poll = (warp.launch.machine.version * 0x9e3779b97f4a7c15 + place) * 31 +
                    warp.launch.index_of(access.instruction) + (u64{access.lanes} << 32);
   warp.polled = true;
+  warp.polled_the_host = access.region->kind == Region::Kind::Pinned;
   warp.spinning |= std::ranges::count(warp.polls, poll) > 0;
   warp.polls[warp.poll_count++ % warp.polls.size()] = poll;
 }

@@ -22,6 +22,7 @@ void read_sources(Warp& warp, const Instruction& instruction, LaneMask lanes, Pe
         for (int byte = 0; byte < width; byte += form.element_size) {
           const Datum datum = read_memory(warp, *access, lane, byte, form.element_size);
           std::memcpy(&copy.data[lane][skip + byte], &datum.value, form.element_size);
+          std::memcpy(&copy.undefined_bits[lane][skip + byte], &datum.undefined_bits, form.element_size);
           for (int i = 0; i < form.element_size; ++i) {
             if ((datum.undefined_bits >> 8 * i & 0xff) != 0) copy.states[lane][skip + byte + i] = datum.origin;
           }
@@ -230,7 +231,7 @@ void finish_copies(Warp& warp, LaneMask lanes, int keep) {
     for (const int lane : EachLane(access.lanes)) {
       for (int byte = 0; byte < access.form->size; ++byte) {
         const ByteState state = copy.states[lane][byte];
-        write_memory(access, lane, byte, 1, {copy.data[lane][byte], state != DEFINED ? 0xffU : 0U, state});
+        write_memory(access, lane, byte, 1, {copy.data[lane][byte], copy.undefined_bits[lane][byte], state});
       }
     }
     copy.lanes &= ~access.lanes;

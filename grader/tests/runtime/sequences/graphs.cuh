@@ -90,6 +90,8 @@ const Sequence ALL[] = {
     {"captured allocation", [] { int *d = on_device(), *t; cudaStream_t s = capturing(); see(cudaMallocAsync(&t, 4, s)); set<<<1, 1, 0, s>>>(t, 6);
        cudaMemcpyAsync(d, t, 4, memory::ACROSS, s); see(cudaFreeAsync(t, s)); cudaGraph_t g = end(s); see_nodes(g); cudaGraphExec_t made = instance(g);
        cudaGraphLaunch(made, s); cudaGraphLaunch(made, s); see_on_device(d); }},
+    {"allocation that outlives a launch", [] { int* t; cudaStream_t s = capturing(); cudaMallocAsync(&t, 4, s); set<<<1, 1, 0, s>>>(t, 6);
+       cudaGraphExec_t g = instance(end(s)); for (int i = 0; i < 2; ++i) { see(cudaGraphLaunch(g, s)); see_on_device(t); see(cudaFree(t)); } }},
     {"fork and join", [] { int* p = on_device(); cudaStream_t b = new_stream(), a = capturing(); cudaEvent_t e = new_event();
        cudaEventRecord(e, a); cudaStreamWaitEvent(b, e); see_status(b); set<<<1, 1, 0, a>>>(p, 1); set<<<1, 1, 0, b>>>(p + 1, 2);
        cudaEventRecord(e, b); cudaStreamWaitEvent(a, e); add<<<1, 2, 0, a>>>(p, 5); cudaGraph_t g = end(a); see_status(b); see_nodes(g);
@@ -121,6 +123,9 @@ const Sequence ALL[] = {
        const cudaMemsetParams fill{d, 0, 0x10002, 4, 2, 1}; see(cudaGraphAddMemsetNode(&a, g, nullptr, 0, &fill)); see(cudaGraphAddKernelNode(&b, g, &a, 1, &adds.node));
        see(cudaGraphAddMemcpyNode1D(&c, g, &b, 1, h, d, 8, memory::DOWN)); adds.value = 100; cudaGraphLaunch(instance(g), nullptr); cudaDeviceSynchronize(); see(h[0], h[1]);
        for (cudaGraphNode_t node : {a, b, c}) { cudaGraphNodeType type; cudaGraphNodeGetType(node, &type); see(type); } }},
+    {"node of any kind", [] { cudaGraph_t g = empty(); cudaGraphNode_t n; Adding adds{on_device(), 3}; cudaGraphNodeParams p{cudaGraphNodeTypeKernel};
+       p.kernel.func = adds.node.func; p.kernel.gridDim = p.kernel.blockDim = dim3(1); p.kernel.kernelParams = adds.arguments;
+       see(cudaGraphAddNode(&n, g, nullptr, nullptr, 0, &p)); cudaGraphLaunch(instance(g), nullptr); see_on_device(adds.to); }},
     {"bad kernel node", [] { cudaGraphNode_t n; Adding adds{}; adds.node.blockDim = 2000; fails(cudaGraphAddKernelNode(&n, empty(), nullptr, 0, &adds.node)); }},
     {"node of another graph", [] { cudaGraphNode_t a, b; cudaGraphAddEmptyNode(&a, empty(), nullptr, 0); fails(cudaGraphAddEmptyNode(&b, empty(), &a, 1)); }},
     {"child graph and clone", [] { int* p = on_device(); cudaGraph_t g = empty(), copy; cudaGraphNode_t n;

@@ -31,6 +31,7 @@ nav:
       - docs/commands.md
       - docs/json.md
       - docs/emulator.md
+      - docs/runtime.md
       - docs/conformance.md
       - docs/benchmarks.md
       - docs/architecture.md

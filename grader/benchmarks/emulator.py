@@ -49,6 +49,8 @@ def main() -> None:
         time_ratio = (large.cpu - idle.cpu) / (small.cpu - idle.cpu)
         memory = f"{large.megabytes / small.megabytes:.1f}x, {large.megabytes:.0f} MB"
         print(f"{kernel:10} {rates[kernel] / 1e6:17.1f} {unit:13} {time_ratio:11.1f}x {memory:>14}")
+    once, loop = (emulate(kernel, KERNELS["streaming"][0]).cpu - idle.cpu for kernel in ("streaming", "loop"))
+    print(f"A loop of 2,000 of the smaller streaming launch takes {loop / once:.1f} times as long as one.")
     if shutil.which("oclgrind-kernel") is None:
         raise SystemExit("Install Oclgrind to compare with it.")
     theirs = (OCLGRIND_SIDE**3 - 16**3) / (oclgrind_seconds(OCLGRIND_SIDE) - oclgrind_seconds(16))

@@ -81,6 +81,9 @@ int main(int, char** argv) {
   } else if (name == "streaming") {
     streaming<<<n / THREADS, THREADS>>>(a, b, c, n);
     expected += value_at(1);
+  } else if (name == "loop") {
+    for (int round = 0; round < 2000; ++round) streaming<<<n / THREADS, THREADS>>>(a, b, c, n);
+    expected += value_at(1);
   } else if (name == "divergent") {
     divergent<<<n / THREADS, THREADS>>>(a, c, n);
     expected += 1.0f;

@@ -26,8 +26,8 @@ class AccessCheck {
         now_(now),
         own_entry_(history_.add(now)),
         own_kind_(kind_of(form_)),
-        lists_must_be_whole_(access.warp.launch.program.signals || own_kind_ == WEAK_WRITE ||
-                             own_kind_ == STRONG_READ || form_.is_volatile || sees_earlier_writes(form_)) {
+        lists_must_be_whole_(own_kind_ == WEAK_WRITE || own_kind_ == STRONG_READ || form_.is_volatile ||
+                             sees_earlier_writes(form_)) {
     shadow.fit(access.region->size, form_.size);
     shadow.make_lists(own_kind_);
     for (const AccessKind kind : ACCESS_KINDS) lists_[kind] = shadow.lists(kind);
@@ -206,7 +206,7 @@ class AccessCheck {
     if (supersedes(newest)) {
       list = history_.prepend(own, history_.rest(list));
     } else if (lists_must_be_whole_ ||
-               !history_.stands_for(list, now_, context_.order.last_barrier(), by_instruction_)) {
+               !history_.stands_for(list, now_, context_.order.last_barrier(), access_.warp.launch.program)) {
       list = history_.prepend(own, list);
     }
   }

@@ -12,16 +12,16 @@ void enter_read(History& history, Shadow& shadow, const Region& region, const De
   shadow.fit(region.size, read.size);
   Entry* lists = shadow.make_lists(WEAK_READ);
   const Entry first_entry = history.add(read.record);
-  // Shared memory's history starts at the last barrier. For global memory the time of that is no longer known.
-  const u32 last_barrier = region.space == Space::Shared ? 0 : UINT32_MAX;
+  // Shared memory's history starts at the last barrier. For global memory, it is known only that this read's
+  // own time is not before that.
+  const u32 last_barrier = region.space == Space::Shared ? 0 : read.record.time;
   for (const int lane : EachLane(read.lanes)) {
     Entry* cells = lists + ((offsets != nullptr ? (*offsets)[lane] : read.stride.offset(lane)) >> shadow.cell_bits());
     for (Entry& list : std::span(cells, read.size >> shadow.cell_bits())) {
       if (!history.is_live(list) || replaces_whole_list(history, list, read.record.operation, timeline)) {
         list = first_entry + lane;
       } else if (history.newest(list) != first_entry + lane &&
-                 (program.signals ||
-                  !history.stands_for(list, read.record, last_barrier, !program.tested_loads.empty()))) {
+                 !history.stands_for(list, read.record, last_barrier, program)) {
         list = history.prepend(first_entry + lane, list);
       }
     }

@@ -135,7 +135,7 @@ bool History::make_room() {
   }
   most_records_ = std::max(FIRST_RECORDS, 2 * records_.size());
   most_links_ = std::max(FIRST_LINKS, 2 * links_.size());
-  if (std::max(records_.size(), links_.size()) <= MOST_KEPT) return true;
+  if (records_.size() <= MOST_RECORDS && links_.size() <= MOST_LINKS) return true;
   forget();
   return false;
 }

@@ -100,15 +100,19 @@ class History {
   static int lane(Entry access) { return static_cast<int>(access & 31); }
 
   /// Whether a list need not grow by `now`: in a kernel with no flags, whoever is ordered after both of its two newest
-  /// accesses is ordered after `now` as well, if those two are far enough apart. With
-  /// `by_instruction`, they must be the same instruction's too.
-  bool stands_for(Entry list, const AccessRecord& now, u32 last_barrier, bool by_instruction) const {
-    if (!is_link(list)) return false;
+  /// accesses is ordered after `now` as well, if those two are far enough apart.
+  bool stands_for(Entry list, const AccessRecord& now, u32 last_barrier, const Program& program) const {
+    if (!is_link(list) || program.signals) return false;
     const AccessRecord& a = record(newest(list));
     const AccessRecord& b = record(newest(rest(list)));
     if (a.operation != now.operation || b.operation != now.operation) return false;
-    if (by_instruction && (a.instruction != now.instruction || b.instruction != now.instruction)) return false;
-    return a.block != b.block || (a.block == now.block && a.warp != b.warp && std::min(a.time, b.time) >= last_barrier);
+    // One load's race may turn out to be harmless, so it must not hide another's.
+    if (!program.tested_loads.empty() && (a.instruction != now.instruction || b.instruction != now.instruction))
+      return false;
+    const bool only_a_barrier_orders =
+        a.warp != b.warp || (!program.syncs_warps && lane(newest(list)) != lane(newest(rest(list))));
+    return a.block != b.block ||
+           (a.block == now.block && only_a_barrier_orders && std::min(a.time, b.time) >= last_barrier);
   }
 
   /// A list with `access` in front of `list`.
@@ -119,7 +123,8 @@ class History {
   /// How many of each are let in before room is first made, and how many may be left afterwards.
   static constexpr std::size_t FIRST_RECORDS = 1 << 21;
   static constexpr std::size_t FIRST_LINKS = 1 << 22;
-  static constexpr std::size_t MOST_KEPT = 25'000'000;
+  static constexpr std::size_t MOST_RECORDS = 25'000'000;
+  static constexpr std::size_t MOST_LINKS = 64'000'000;
 
   struct Link {
     Entry access;

@@ -177,6 +177,7 @@ Program Builder::build(const DefinedFunction& kernel) {
   mark_speculation(program_);
   u32 ordinal = 0;
   for (Instruction& instruction : program_.code) {
+    program_.syncs_warps |= instruction.flow == Flow::Collective;
     instruction.ordinal = ordinal;
     ordinal += u32{instruction.counted};
   }

@@ -231,6 +231,7 @@ struct Program {
   /// It is a library's by its namespace and by its file, so the races among its own threads are not the user's.
   bool is_trusted = false;
   bool signals = false;  ///< whether it can order threads by more than block and warp barriers
+  bool syncs_warps = false;
   std::vector<Instruction> code;
   std::vector<Routine> routines;  ///< the kernel is first
   std::vector<Loop> loops;

@@ -87,6 +87,7 @@ def cuda_jobs() -> list[list[str]]:
 
 def cpp_jobs() -> list[list[str]]:
     plain = ["-std=c++20", "-w", f"-I{ROOT}/grader/exercises/include", f"-isystem{TOOLKIT}/include", f"-I{ROOT}/grader"]
+    plain.append(f"-I{ROOT}/build/grader/rooms/protocol")
     exercises = tracked(":(glob)grader/exercises/*.cpp")
     targets: dict[str, list[Path]] = {}
     macros: dict[str, set[str]] = {}

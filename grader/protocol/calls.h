@@ -216,7 +216,7 @@ struct SetPeerAccess : Gives<> {
 };
 
 struct SetLimit : Gives<> {
-  u32 limit = 0;  ///< a cudaLimit
+  u64 limit = 0;  ///< a cudaLimit
   u64 value = 0;
 };
 

@@ -47,6 +47,7 @@ constexpr LimiterWords LIMITERS[] = {
     {Limiter::SerialChain, "serial chain", "blocks wait for each other in turn",
      "Let no block wait for one that is waiting too."},
     {Limiter::Launches, "launches", "the fixed cost of each launch", "Do more in each launch."},
+    {Limiter::Library, "library", "the routines of a library such as cuBLAS", "Write the kernel yourself."},
     {Limiter::Copies, "copies", "the runtime's copies and fills within the GPU",
      "Let the kernels read and write the data where it is."},
     {Limiter::Transfers, "transfers", "copies between the host and the GPU",

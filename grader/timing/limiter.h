@@ -31,6 +31,7 @@ enum class Limiter : u8 {
   BlockStarts,
   SerialChain,
   Launches,
+  Library,
   Copies,
   Transfers,
   HostWaits,

@@ -71,7 +71,11 @@ Prediction predict(const Recording& recording, const emulator::GpuModel& gpu, co
       launches->slots += end - start;
     } else {
       const bool crosses = step.kind == Step::Kind::Upload || step.kind == Step::Kind::Download;
-      add_plain(copies, crosses ? Limiter::Transfers : Limiter::Copies, end - start);
+      add_plain(copies,
+                crosses                            ? Limiter::Transfers
+                : step.kind == Step::Kind::Library ? Limiter::Library
+                                                   : Limiter::Copies,
+                end - start);
     }
     all_slots += end - start;
     busy += std::max(end - std::max(start, busy_until), 0.0);

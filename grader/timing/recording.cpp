@@ -54,7 +54,7 @@ Step Recorder::step_for(const call::Algebra& call) {
   const bool is_sparse = call.entries > 0;
   const double results = count(call.rows * call.columns, call.batch);
   const double operands = is_sparse         ? count(call.entries, 2)
-                          : call.terms == 0 ? 2 * results
+                          : call.terms == 0 ? (call.beta.value != 0 ? 2 : 1) * results
                                             : count(call.terms * call.batch, call.rows + call.columns);
   Step step{.kind = Kind::Library, .stream = call.stream, .blocks = call.to_host != 0};
   step.bytes = operands * bytes_of_type(call.a.type) + results * bytes_of_type(call.c.type);

@@ -13,7 +13,7 @@ constexpr double QUEUEING = 2.5;
 constexpr double SMALLEST_ROW_BYTES = 256;
 
 /// Of a GPU's peak rate of arithmetic, what a library is taken to reach.
-constexpr double LIBRARY_SHARE = 0.75;
+constexpr double LIBRARY_SHARE = 0.85;
 
 }  // namespace
 

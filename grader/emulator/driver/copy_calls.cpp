@@ -33,7 +33,8 @@ bool host_waits_for(const call::Copy& call, const Region* to, const Region* from
 Emulator::Side Emulator::find_side(const Rows& rows, bool on_device, const std::string& role) {
   const auto [address, pitch, width, height] = rows;
   if (width == 0 || height == 0) throw Failure{cudaErrorInvalidValue, "there is nothing to move"};
-  if (pitch < width) throw Failure{cudaErrorInvalidValue, fmt::format("the {}'s pitch is less than the width", role)};
+  if (height > 1 && pitch < width)
+    throw Failure{cudaErrorInvalidValue, fmt::format("the {}'s pitch is less than the width", role)};
   Region* region = machine_.memory.nearest(address);
   if (region == nullptr) {
     if (!on_device && address != 0) return {nullptr, rows};

@@ -61,6 +61,8 @@ std::optional<std::pair<cudaPitchedPtr, cudaPos>> side_of(cudaArray_t handle, cu
 
 cudaError_t copy(std::string_view name, void* to, size_t to_pitch, const Rows& from, unsigned kind, Queue queue) {
   if (from.width == 0 || from.height == 0) return cudaSuccess;
+  if (from.height == 1 && std::min(to_pitch, from.pitch) < from.width)
+    return refuse(name, cudaErrorInvalidValue, "a pitch is less than the width");
   const call::Copy call{.to = address_of(to), .to_pitch = to_pitch, .from = from, .kind = kind, .queue = queue};
   for (const bool is_source : {false, true}) {
     const Rows rows = is_source ? from : call.to_rows();

@@ -8,14 +8,13 @@
 namespace pmpp::test {
 namespace {
 
-using emulator::Entry;
 using emulator::History;
 
 /// For each cell, the block and the lane of each access that it remembers.
 std::vector<std::vector<u32>> remembered(History& history, const emulator::Region& region) {
   std::vector<std::vector<u32>> cells;
   const emulator::Shadow& shadow = history.shadow(region);
-  for (Entry list : std::span(shadow.lists(emulator::WEAK_READ), shadow.cells())) {
+  for (emulator::Entry list : std::span(shadow.lists(emulator::WEAK_READ), shadow.cells())) {
     cells.emplace_back();
     for (list = history.is_live(list) ? list : 0; list != 0; list = history.rest(list))
       cells.back().push_back(history.record(history.newest(list)).block * 32 + History::lane(history.newest(list)));
@@ -34,8 +33,8 @@ TEST_CASE("making room in a history changes no list" * doctest::test_suite("unit
     for (u32 step = 0; step < 300; ++step) {
       emulator::Shadow& shadow = history.shadow(region);
       shadow.fit(region.size, 4);
-      Entry* lists = shadow.make_lists(emulator::WEAK_READ);
-      const Entry access = history.add({.block = step}) + pick(32);
+      emulator::Entry* lists = shadow.make_lists(emulator::WEAK_READ);
+      const emulator::Entry access = history.add({.block = step}) + pick(32);
       lists[pick(16)] = history.prepend(access, random.chance(0.7) ? lists[pick(16)] : 0);
       if (random.chance(0.01)) history.forget();
       if (!random.chance(0.05)) continue;

@@ -44,7 +44,7 @@ void check_round_trips(Random& random, std::index_sequence<Alternative...>) {
       CHECK(received.bytes == text);
       received.bytes = sent.bytes;
     }
-    CHECK(bytes_of(received) == bytes_of(sent));
+    CHECK_MESSAGE(bytes_of(received) == bytes_of(sent), std::string(typeid(sent).name()));
   };
   (check_one.template operator()<Alternative>(), ...);
 }

@@ -78,7 +78,7 @@ void wait_for_event(const BuiltinCall& call) {
   finish(call);
 }
 
-void allocate(const BuiltinCall& call) {
+void allocate_for_runtime(const BuiltinCall& call) {
   const Address address = allocate_on_heap(call.warp.launch.machine, call.argument(1));
   if (address == 0) return finish(call, cudaErrorMemoryAllocation);
   give_through_pointer(call, address);
@@ -121,7 +121,7 @@ constexpr struct {
     {"EventCreateWithFlags", 2, for_each_lane<create_handle>},
     {"EventRecord", 2, for_each_lane<succeed>},
     {"EventDestroy", 1, for_each_lane<succeed>},
-    {"Malloc", 2, for_each_lane<allocate>},
+    {"Malloc", 2, for_each_lane<allocate_for_runtime>},
     {"Free", 1, for_each_lane<release>},
     {"GetLastError", 0, for_each_lane<take_error>},
     {"PeekAtLastError", 0, for_each_lane<peek_at_error>},

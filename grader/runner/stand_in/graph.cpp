@@ -56,7 +56,8 @@ std::vector<const Node*> Graph::in_order() const {
   std::map<const Node*, std::size_t> awaited;
   std::multimap<const Node*, const Node*> followers;
   for (const Node& node : nodes) {
-    if ((awaited[&node] = node.dependencies.size()) == 0) order.push_back(&node);
+    awaited[&node] = node.dependencies.size();
+    if (node.dependencies.empty()) order.push_back(&node);
     for (const Node* dependency : node.dependencies) followers.emplace(dependency, &node);
   }
   for (std::size_t next = 0; next < order.size(); ++next) {
@@ -67,6 +68,7 @@ std::vector<const Node*> Graph::in_order() const {
   return order;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a broken channel ends the program wherever it is met.
 Instance::~Instance() {
   for (const StreamId stream : branches_) ask(LAUNCH, call::DestroyStream{.stream = stream});
   for (const auto& [node, event] : events_) ask(LAUNCH, call::DestroyEvent{.event = event});

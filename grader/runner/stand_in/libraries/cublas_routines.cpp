@@ -30,7 +30,7 @@ int copy(Routine r, int n, In x, int x_step, In y, int y_step) {
       {.formula = Formula::Sum, .rows = length(n), .a = r.vector(x, x_step, n, 'x'), .c = r.vector(y, y_step, n, 'y')});
 }
 
-int swap(Routine r, int n, In x, int x_step, In y, int y_step) {
+int exchange(Routine r, int n, In x, int x_step, In y, int y_step) {
   return r.queue({.formula = Formula::Swap,
                   .rows = length(n),
                   .b = r.vector(x, x_step, n, 'x'),
@@ -226,7 +226,7 @@ using Handle = const LibraryHandle*;
   int cublas##T##copy_v2(Handle h, int n, In x, int ix, In y, int iy) { \
     return copy({__func__, h, TYPE}, n, x, ix, y, iy); } \
   int cublas##T##swap_v2(Handle h, int n, In x, int ix, In y, int iy) { \
-    return swap({__func__, h, TYPE}, n, x, ix, y, iy); } \
+    return exchange({__func__, h, TYPE}, n, x, ix, y, iy); } \
   int cublas##T##dot_v2(Handle h, int n, In x, int ix, In y, int iy, void* to) { \
     return dot({__func__, h, TYPE}, n, x, ix, y, iy, to); } \
   int cublas##T##gemv_v2(Handle h, int ta, int m, int n, In alpha, In a, int lda, In x, int ix, In beta, In y, \

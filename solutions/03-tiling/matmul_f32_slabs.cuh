@@ -8,14 +8,23 @@ constexpr int LANES_DOWN = 4, LANES_ACROSS = 8;
 static_assert(LANES_DOWN * LANES_ACROSS == 32);
 
 /// A block computes M x N of c, in slabs that reach K along k. A thread computes ROWS x COLS, as squares of 4 x 4 that
-/// alternate with those of the other lanes, so that a warp's loads from shared memory are contiguous.
-template <int M_, int N_, int K_, int ROWS_, int COLS_>
+/// alternate with those of the other lanes, so that a warp's loads from shared memory are contiguous. Its registers are
+/// held to what lets BLOCKS blocks share a multiprocessor.
+template <int M_, int N_, int K_, int ROWS_, int COLS_, int BLOCKS_>
 struct Tiling {
-  static constexpr int M = M_, N = N_, K = K_, ROWS = ROWS_, COLS = COLS_;
+  static constexpr int M = M_, N = N_, K = K_, ROWS = ROWS_, COLS = COLS_, BLOCKS = BLOCKS_;
   static constexpr int WARP_M = LANES_DOWN * ROWS, WARP_N = LANES_ACROSS * COLS;
   static constexpr int THREADS = M / ROWS * (N / COLS);
   static_assert(M % WARP_M == 0 && N % WARP_N == 0 && ROWS % QUAD == 0 && COLS % QUAD == 0 && K % QUAD == 0);
 };
+
+/// The first column of the quad that a slab holds at x. Where rows are not aligned, floats move one at a time, so a
+/// quad is made of every eighth column, and neighbouring lanes still touch neighbouring floats.
+template <bool ALIGNED>
+__device__ int first_column(int x) {
+  constexpr int SPAN = LANES_ACROSS * QUAD;
+  return ALIGNED ? x : x / SPAN * SPAN + x % SPAN / QUAD;
+}
 
 template <class T>
 struct alignas(16) Slab {
@@ -39,12 +48,14 @@ struct Loader {
   int n, cols_left, k_left;
   alignas(16) float held[A_QUADS][QUAD];  // the next slab of a, which passes through registers to be transposed
 
-  __device__ Loader(const float* a, const float* b, int m, int n, int k, int top, int left) : n(n), k_left(k) {
+  /// It brings the first `depth` columns of a and rows of b.
+  __device__ Loader(const float* a, const float* b, int m, int n, int k, int depth, int top, int left)
+      : n(n), k_left(depth) {
 #pragma unroll
     for (int i = 0; i < A_QUADS; ++i) a_from[i] = a + min(top + a_row + i * A_STEP, m - 1) * k + a_col;
-    const int col = min(left + b_col, n - (ALIGNED ? QUAD : 1));
+    const int col = min(left + first_column<ALIGNED>(b_col), n - (ALIGNED ? QUAD : 1));
     b_from = b + b_row * n + col;
-    cols_left = n - col;
+    cols_left = n - left - first_column<ALIGNED>(b_col);
     fetch_a();
   }
 
@@ -68,11 +79,13 @@ struct Loader {
     for (int i = 0; i < B_QUADS; ++i, b_from += B_STEP * n) {
       const int row = b_row + i * B_STEP;
       if constexpr (ALIGNED) {
-        start_copy<16>(&slab.b[row][b_col], b_from, row < k_left);
+        // Most of a narrow tile may lie beyond n, and its lanes would all queue for one quad.
+        start_copy<16>(&slab.b[row][b_col], b_from, row < k_left && (T::N > 64 || cols_left > 0));
       } else {
 #pragma unroll
         for (int j = 0; j < QUAD; ++j)
-          start_copy<4>(&slab.b[row][b_col + j], b_from + j, row < k_left && j < cols_left);
+          start_copy<4>(&slab.b[row][b_col + j], b_from + j * LANES_ACROSS,
+                        row < k_left && j * LANES_ACROSS < cols_left);
       }
     }
     close_copy_group();

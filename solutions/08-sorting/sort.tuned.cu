@@ -54,5 +54,6 @@ void sort(const unsigned* x, unsigned* y, int n) {
 extern "C" void solve(const float* x, float* y, int n) {
   // Large tiles are faster once there are enough for most multiprocessors.
   const bool enough = 2 * pieces(n, Large::TILE) > gpu_attribute(cudaDevAttrMultiProcessorCount);
-  (enough ? sort<Large> : sort<Small>)(reinterpret_cast<const unsigned*>(x), reinterpret_cast<unsigned*>(y), n);
+  const bool fits = sizeof(radix::Shared<Large>) <= gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  (enough && fits ? sort<Large> : sort<Small>)(reinterpret_cast<const unsigned*>(x), reinterpret_cast<unsigned*>(y), n);
 }

@@ -110,6 +110,13 @@ TEST_CASE("a case that runs whole has the grid that its host code gives the mode
   CHECK(made.prediction.value().kernels.at(0).grid.count() == 132);
 }
 
+TEST_CASE("the tuned sort keeps within a T4's shared memory" * in_full_suite()) {
+  const NamedExercise& one = exercise("sort");
+  const Forecast made =
+      forecast(read_source(one.solution(".tuned")), one, one.cases.benchmark.back(), timing::gpu_named("t4"));
+  CHECK_MESSAGE(made.prediction.has_value(), made.obstacle);
+}
+
 TEST_CASE("a grid that is sized by a fetched count keeps its cap when a case is scaled up") {
   const Specimen& capped = specimen_named("ragged_pad.search_per_slot.cu BLOCKS=32 THREADS=256 SWAPPED=0");
   const NamedExercise& one = exercise_of(capped.file);

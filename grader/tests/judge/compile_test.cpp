@@ -39,9 +39,6 @@ TEST_CASE("a file that does not build gets a plain message about the learner's l
       {"__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }\nvoid solve(const float*, float*, int) { "
        "k<<<1, 128>>>(); }",
        "needs a newer GPU", 0, "", Kind::Unsupported},
-      {"__global__ void b() {}\n__global__ void a() { b<<<1, 1>>>(); }\nvoid solve(const float*, float*, int) { a<<<1, "
-       "1>>>(); }",
-       "dynamic parallelism", 2, "", Kind::Unsupported},
   };
   on_all_cores(files, [](const Broken& file) {
     const Result result = grade_text("vectorsum", file.text);

@@ -69,7 +69,7 @@ TEST_CASE("every tuned solution passes on the emulator") {
   });
 }
 
-TEST_CASE("every Thrust and CUB solution passes, and misses the goal of own kernels") {
+TEST_CASE("every Thrust and CUB solution passes, and misses the goal of own kernels" * in_full_suite()) {
   std::vector<fs::path> files = solutions_of(".library");
   std::erase_if(files, calls_a_binary_library);
   // The slowest come late in the book, and would otherwise leave the other cores idle.

@@ -50,6 +50,8 @@ struct Rows {
   u64 height = 1;
 
   u64 bytes() const { return width * height; }
+  /// From the first byte to the last, gaps included.
+  u64 extent() const { return (height - 1) * pitch + width; }
 };
 
 /// Where work goes, and whether its call is one whose name ends in `Async`.

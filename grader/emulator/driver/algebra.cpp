@@ -9,13 +9,6 @@ namespace pmpp::emulator {
 namespace {
 
 template <class T>
-T get(const u8* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
-template <class T>
 void put(u8* bytes, T value) {
   std::memcpy(bytes, &value, sizeof value);
 }
@@ -44,13 +37,13 @@ PMPP_VECTORISED void add_multiples(double* __restrict to, const double* __restri
 
 double read_element(const u8* bytes, u32 type) {
   switch (type) {
-    case CUDA_R_8I: return get<s8>(bytes);
-    case CUDA_R_16F: return half_to_float(get<u16>(bytes));
-    case CUDA_R_16BF: return bf16_to_float(get<u16>(bytes));
-    case CUDA_R_32F: return get<float>(bytes);
-    case CUDA_R_32I: return get<s32>(bytes);
-    case CUDA_R_64I: return static_cast<double>(get<s64>(bytes));
-    default: return get<double>(bytes);
+    case CUDA_R_8I: return read_unaligned<s8>(bytes);
+    case CUDA_R_16F: return half_to_float(read_unaligned<u16>(bytes));
+    case CUDA_R_16BF: return bf16_to_float(read_unaligned<u16>(bytes));
+    case CUDA_R_32F: return read_unaligned<float>(bytes);
+    case CUDA_R_32I: return read_unaligned<s32>(bytes);
+    case CUDA_R_64I: return static_cast<double>(read_unaligned<s64>(bytes));
+    default: return read_unaligned<double>(bytes);
   }
 }
 

@@ -73,7 +73,7 @@ void Emulator::touch(const Side& side, bool writes) {
     machine_.executed += rows.height;
     races_.on_range(*side.region, {side.offset(0), rows.pitch, rows.width, rows.height}, writes);
   }
-  touches_.on_range(*side.region, side.offset(0), (rows.height - 1) * rows.pitch + rows.width, writes);
+  touches_.on_range(*side.region, side.offset(0), rows.extent(), writes);
   if (!writes) return;
   if (side.region->is_input) {
     log_.add({.kind = Kind::InputModified,

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "base/numbers.h"
 
@@ -57,5 +58,12 @@ class EachLane {
  private:
   LaneMask rest_;
 };
+
+template <class T>
+T read_unaligned(const u8* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
 
 }  // namespace pmpp::emulator

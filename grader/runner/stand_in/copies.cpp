@@ -8,12 +8,10 @@ using std::size_t;
 
 Rows row(const void* start, size_t bytes) { return {address_of(start), bytes, bytes}; }
 
-u64 extent_of(const Rows& rows) { return (rows.height - 1) * rows.pitch + rows.width; }
-
 /// The runtime refuses such a copy before it touches the host's side.
 bool overruns_an_allocation(std::string_view name, const Rows& rows) {
   const Allocation own = describe_pointer(name, pointer_to(rows.address));
-  return own.memory != Memory::Unknown && extent_of(rows) > own.address + own.bytes - rows.address;
+  return own.memory != Memory::Unknown && rows.extent() > own.address + own.bytes - rows.address;
 }
 
 cudaError_t fill(const char* name, const Rows& to, int value, Queue queue) {
@@ -77,7 +75,7 @@ cudaError_t copy(std::string_view name, void* to, size_t to_pitch, const Rows& f
     const bool is_the_devices =
         kind == cudaMemcpyDeviceToDevice || kind == (is_source ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice);
     if (is_the_devices) continue;
-    const std::string why = overrun_of({rows.address, extent_of(rows)}, is_source ? "source" : "destination");
+    const std::string why = overrun_of({rows.address, rows.extent()}, is_source ? "source" : "destination");
     if (why.empty() || overruns_an_allocation(name, is_source ? call.to_rows() : from)) continue;
     return send(name, call::Misuse{.overruns = true, .bytes = why}).error;
   }

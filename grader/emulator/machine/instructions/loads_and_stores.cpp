@@ -8,17 +8,10 @@ namespace {
 template <class T>
 constexpr auto ALL_DEFINED = static_cast<std::make_unsigned_t<T>>(0x0101010101010101);
 
-template <class T>
-T read(const u8* bytes) {
-  T value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
 /// As a register holds it: a signed byte fills the rest with its sign.
 template <class T>
 Stored<T> read_extended(const u8* bytes) {
-  return static_cast<Stored<T>>(read<T>(bytes));  // NOLINT(bugprone-signed-char-misuse)
+  return static_cast<Stored<T>>(read_unaligned<T>(bytes));  // NOLINT(bugprone-signed-char-misuse)
 }
 
 template <class T>
@@ -29,7 +22,7 @@ bool all_defined(const Access& access, std::size_t skip) {
   Bits stray = 0;
   // Idle lanes of a local access point into their own frames, which may well be unwritten.
   for (const int lane : EachLane(access.lanes))
-    stray |= read<Bits>(region.states.get() + access.offsets[lane] + skip) ^ ALL_DEFINED<T>;
+    stray |= read_unaligned<Bits>(region.states.get() + access.offsets[lane] + skip) ^ ALL_DEFINED<T>;
   return stray == 0;
 }
 
@@ -102,7 +95,7 @@ void store_defined(Access& access, const Stored<T>* values, int skip) {
   LaneMask changed = 0;
   for (const int lane : EachLane(access.lanes)) {
     const auto value = static_cast<T>(values[lane]);
-    changed |= read<T>(data + access.offsets[lane]) != value ? LANE_BIT[lane] : 0;
+    changed |= read_unaligned<T>(data + access.offsets[lane]) != value ? LANE_BIT[lane] : 0;
     std::memcpy(data + access.offsets[lane], &value, sizeof value);
   }
   if (region.undefined != 0) {
@@ -110,7 +103,7 @@ void store_defined(Access& access, const Stored<T>* values, int skip) {
     u64 defined = 0;
     for (const int lane : EachLane(access.lanes)) {
       u8* own = states + access.offsets[lane];
-      const T before = read<T>(own);
+      const T before = read_unaligned<T>(own);
       if (before == ALL_DEFINED<T>) continue;
       defined += sizeof(T) - (before == 0 ? 0 : std::count(own, own + sizeof(T), DEFINED));
       std::memcpy(own, &ALL_DEFINED<T>, sizeof(T));
@@ -126,7 +119,7 @@ void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Regions regions(warp, instruction, lanes);
   while (Access* access = regions.next()) {
     for (const int lane : EachLane(warp.launch.program.tested_loads.empty() ? 0 : access->lanes))
-      warp.replaced[lane] = read<T>(access->region->data.get() + access->offsets[lane]);
+      warp.replaced[lane] = read_unaligned<T>(access->region->data.get() + access->offsets[lane]);
     int skip = 0;
     for (const Reg value : instruction.values) {
       if ((warp.undefined(value) & access->lanes) == 0) {

@@ -17,7 +17,6 @@ from problem import Formula, Problem, poison
 from results import Record
 from sampling import USUAL_TRIALS
 from timer import Timer, Timing, Trial
-from torch import Tensor
 from torch._inductor.runtime.benchmarking import benchmarker
 from workloads import HEADLINES, problem_at
 
@@ -79,7 +78,7 @@ def placements(problem: Problem, expected: Outputs) -> list[Problem]:
     """The problem and copies of it: one for each trial, if they fit in an eighth of the free memory."""
     free = torch.cuda.get_device_properties().total_memory - torch.cuda.memory_allocated()
     room = free // 8 // (problem.least_bytes(expected) + problem.workload.unread_bytes)
-    return [problem, *(problem.with_tensors(Tensor.clone) for _ in range(1, min(room, USUAL_TRIALS)))]
+    return [problem, *(problem.copy() for _ in range(1, min(room, USUAL_TRIALS)))]
 
 
 def time_contender(contender: Contender, timer: Timer, copies: Sequence[Problem], expected: Outputs) -> Timing:

@@ -13,7 +13,7 @@ Case = dict[str, int]  # its sizes, and True for each of its bare words
 
 @dataclass(frozen=True)
 class Parameter:
-    name: str  # as in formulas.py, where `in` is `in_`
+    name: str  # as in the formulas, where `in` is `in_`
     type: str  # of an array's elements, or of a scalar
     is_output: bool
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import formulas
 import torch
 from definitions import Definition
 from formulas import Outputs
+from modules import modules_of
 from torch import Tensor
 
 Formula = Callable[..., Outputs]
@@ -16,19 +16,23 @@ Arguments = dict[str, Any]  # by the names of the parameters of `solve`. An outp
 
 TYPES = {
     "float": torch.float32,
+    "float2": torch.float32,
+    "float4": torch.float32,
     "half": torch.half,
     "__nv_bfloat16": torch.bfloat16,
     "bool": torch.bool,
     "unsigned char": torch.uint8,
     "int8_t": torch.int8,
     "int": torch.int32,
+    "unsigned": torch.uint32,
     "int64_t": torch.int64,
     "unsigned long long": torch.int64,
 }
 
 
 def formula_of(definition: Definition) -> Formula:
-    formula: Formula = getattr(formulas, definition.name)
+    home = next(one for one in modules_of("formulas") if callable(getattr(one, definition.name, None)))
+    formula: Formula = getattr(home, definition.name)
     return formula
 
 
@@ -47,6 +51,8 @@ class Workload:
     row_chunks: int = 1  # for a mean over rows too large to take in double at once
     unread_bytes: int = 0  # of the inputs
     alternatives: Mapping[str, Formula] = field(default_factory=dict)  # other formulas, by name
+    canonical: Callable[[Outputs], Outputs] = dict  # makes all the right answers equal, where there are several
+    pinned: bool = False  # the arrays, outputs too, are in pinned host memory
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,11 @@ class Problem:
         )
 
     def empty_outputs(self, expected: Outputs) -> Outputs:
-        return {name: y.new_empty(y.shape, dtype=self.output_types[name]) for name, y in expected.items()}
+        place: Arguments = {"device": "cpu", "pin_memory": True} if self.workload.pinned else {}
+        return {name: y.new_empty(y.shape, dtype=self.output_types[name], **place) for name, y in expected.items()}
+
+    def copy(self) -> "Problem":
+        return self.with_tensors(lambda x: x.clone().pin_memory() if self.workload.pinned else x.clone())
 
     def least_bytes(self, expected: Outputs) -> int:
         """What moves if each input is read once and each output written once."""
@@ -102,8 +112,9 @@ class Problem:
 
     def check(self, outputs: Outputs, expected: Outputs) -> None:
         """Raises ValueError unless the outputs are right. NaN never is."""
-        for name, truth in expected.items():
-            error = outputs[name].double().sub(truth.double()).abs_().max().item()
+        outputs = self.workload.canonical(outputs)
+        for name, truth in self.workload.canonical(expected).items():
+            error = outputs[name].to(truth.device).double().sub(truth.double()).abs_().max().item()
             allowed = self.workload.tolerance * truth.double().abs().max().item()
             if not error <= allowed:
                 raise ValueError(f"off by {error:.3g}, where {allowed:.3g} passes")

@@ -13,7 +13,7 @@ from typing import TypeAlias
 import torch
 
 SOLUTIONS = Path(__file__).resolve().parent.parent
-LIBRARY_OF_HEADER = {"cublas_v2.h": "-lcublas", "cudnn.h": "-lcudnn"}
+LIBRARY_OF_HEADER = {"cublas_v2.h": "-lcublas", "cudnn.h": "-lcudnn", "cusparse.h": "-lcusparse"}
 
 Argument: TypeAlias = torch.Tensor | int | float | bool | None
 
@@ -41,8 +41,8 @@ def build(source: Path, library: Path) -> Path:
 def to_c(argument: Argument) -> object:
     """A library does not record its parameters' types, so Python's types decide."""
     if isinstance(argument, torch.Tensor):
-        if not (argument.is_cuda and argument.is_contiguous()):
-            raise ValueError("solve takes contiguous tensors on the GPU")
+        if not ((argument.is_cuda or argument.is_pinned()) and argument.is_contiguous()):
+            raise ValueError("solve takes contiguous tensors on the GPU, or in pinned memory")
         if argument.data_ptr() % 16 != 0:
             raise ValueError("this slice is not aligned for wide loads: clone it")
         return ctypes.c_void_p(argument.data_ptr())

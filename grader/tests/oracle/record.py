@@ -1,9 +1,10 @@
-"""Answers every exercise with its formula of grader/benchmarks/formulas.py, in float64.
+"""Answers exercises with their formulas in grader/benchmarks/formulas, in float64, and with their second opinions.
 
-    python record.py build/bin/pmpp_tests        rewrites answers.json, the sample that oracle_test.cpp checks
-    python record.py build/bin/pmpp_tests --all  checks every required case instead, and keeps nothing
+    python record.py build/bin/pmpp_tests NAME CASE...  writes answers/NAME.json, which oracle_test.cpp checks
+    python record.py build/bin/pmpp_tests [NAME]        records the same cases again
+    python record.py build/bin/pmpp_tests [NAME] --all  checks every required case instead, and keeps nothing
 
-It needs torch, awkward and numpy. The grader's test binary supplies the inputs and makes the comparison.
+It needs the packages of requirements.txt. The grader's test binary supplies the inputs and makes the comparison.
 If the grader is not build/bin/pmpp, set PMPP.
 """
 
@@ -19,54 +20,17 @@ from typing import Any
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "benchmarks"))
 
-import awkward_array
 import numpy as np
 import torch
 from definitions import Definition, definitions, python_name
+from modules import modules_of
 from problem import TYPES, Arguments, Formula, formula_of, needed_by
 
 Answers = dict[str, list[float | str]]
 Call = dict[str, Any]
 
-SOFTMAX_CASES = ["outer=2,dim=5,inner=3,masked", "outer=4,dim=6,inner=1,high,in_place"]
-
-# The cases that answers.json keeps.
-SAMPLE = {
-    "vectoradd": ["n=19"],
-    "grayscale": ["height=3,width=5"],
-    "blur": ["height=5,width=7,radius=2", "height=4,width=3,radius=8"],
-    "transpose": ["rows=3,cols=5"],
-    "matmul_f32": ["m=3,n=5,k=7,signed"],
-    "conv2d": ["batch=2,channels=3,height=4,width=5,k=2"],
-    "stencil": ["nz=4,ny=5,nx=3"],
-    "histogram": ["n=50,same=40"],
-    "vectorsum": ["n=19"],
-    "row_sum": ["rows=3,cols=7"],
-    "long_sum": ["rows=2,cols=19"],
-    "row_max": ["rows=8,cols=7,awkward"],
-    "argmax": ["rows=8,cols=7,awkward"],
-    "prefixsum": ["n=67"],
-    "merge": ["m=11,n=17,awkward", "m=0,n=3"],
-    "sort": ["n=37,awkward"],
-    "logsumexp": ["rows=4,cols=7,masked,empty_rows", "rows=3,cols=5,low"],
-    "log_softmax": ["rows=4,cols=7,masked", "rows=3,cols=5,spike"],
-    "softmax": SOFTMAX_CASES,
-    "softmax_f16": SOFTMAX_CASES,
-    "l2_norm": ["rows=4,cols=7,short"],
-    "welford": ["rows=3,cols=7,large_mean", "rows=3,cols=7,narrow"],
-    "groupnorm": ["batch=2,channels=6,spatial=3,groups=2,narrow"],
-    "kl_div": [
-        "rows=3,cols=9,reduction=0,peaked,zeros",
-        "rows=3,cols=5,reduction=1",
-        "rows=3,cols=5,reduction=2",
-        "rows=3,cols=5,reduction=3,log_target",
-    ],
-    "jsd": ["rows=4,cols=5", "rows=3,cols=5,beta_zero,ignore_zero", "rows=2,cols=5,beta_one,no_labels"],
-    "ragged_pad": ["lists=9,longest=5,target=3,sliced", "lists=5,longest=2,target=0"],
-    "union_index": ["n=23,kinds=5"],
-    "subrange_equal": ["ranges=5,length=4,ragged,copy", "ranges=5,length=4,zeros,growing"],
-    "matmul": ["m=16,n=32,k=16,signed"],
-}
+FORMAT = 2
+KEPT = Path(__file__).with_name("answers")
 
 
 def encode(value: float) -> float | str:
@@ -87,44 +51,48 @@ def arguments_of(call: Call, definition: Definition) -> Arguments:
     return arguments
 
 
-def answer(call: Call) -> Answers:
-    definition = definitions()[call["exercise"]]
-
+def answers_by_library(call: Call, definition: Definition) -> dict[str, Answers]:
     def ask(formula: Formula) -> Answers:
         outputs = formula(**needed_by(formula, definition, arguments_of(call, definition)))
         flat = {name: np.asarray(values).astype(np.float64).ravel() for name, values in outputs.items()}
         return {name: [encode(value) for value in values.tolist()] for name, values in flat.items()}
 
-    answers = ask(formula_of(definition))
-    if hasattr(awkward_array, definition.name) and ask(getattr(awkward_array, definition.name)) != answers:
-        raise SystemExit(f"PyTorch and Awkward Array disagree about {definition.name} {call['case']}")
-    return answers
+    opinions = {f"PyTorch {torch.__version__}": formula_of(definition)}
+    for module in modules_of("second_opinions"):
+        if hasattr(module, definition.name):
+            opinions[module.LIBRARY] = getattr(module, definition.name)
+    return {library: ask(formula) for library, formula in opinions.items()}
 
 
-def run_test(binary: Path, variable: str, file: Path) -> None:
-    command = [str(binary.resolve()), "--source-file=*oracle_test.cpp"]
-    subprocess.run(command, env=os.environ | {variable: str(file)}, check=True)
+def kept_cases(name: str) -> list[str]:
+    return [call["case"] for call in json.loads((KEPT / f"{name}.json").read_text())["calls"]]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary", type=Path, help="the grader's test binary")
-    parser.add_argument("--all", action="store_true", help="check every required case and leave answers.json alone")
+    parser.add_argument("name", nargs="?", choices=definitions(), metavar="NAME", help="an exercise; else all")
+    parser.add_argument("cases", nargs="*", metavar="CASE", help="small ones, since their arrays are kept")
+    parser.add_argument("--all", action="store_true", help="check every required case and leave answers/ alone")
     options = parser.parse_args()
+    names = [options.name] if options.name else list(definitions())
 
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder, "calls.json")
-        sample = [{"exercise": name, "case": case} for name, cases in SAMPLE.items() for case in cases]
-        scratch.write_text(json.dumps([] if options.all else sample))
-        run_test(options.binary, "PMPP_ORACLE_QUESTIONS", scratch)
-        calls = json.loads(scratch.read_text())
+    def run_test(variable: str, path: Path) -> None:
+        command = [str(options.binary.resolve()), "--source-file=*oracle_test.cpp"]
+        subprocess.run(command, env=os.environ | {variable: str(path), "PMPP_ONLY": ",".join(names)}, check=True)
 
-        libraries = json.dumps({"torch": torch.__version__, "awkward": awkward_array.VERSION})
-        lines = ",\n".join(json.dumps(call | {"answers": answer(call)}, separators=(",", ":")) for call in calls)
-        recording = scratch if options.all else Path(__file__).with_name("answers.json")
-        recording.write_text(f'{{"format": 1, "libraries": {libraries}, "calls": [\n{lines}\n]}}\n')
-        print(f"Recorded {len(calls)} calls with {libraries}", flush=True)
-        run_test(options.binary, "PMPP_ORACLE_ANSWERS", recording)
+    with tempfile.TemporaryDirectory() as scratch:
+        questions = Path(scratch, "questions")
+        questions.write_text(
+            json.dumps({name: [] if options.all else options.cases or kept_cases(name) for name in names})
+        )
+        run_test("PMPP_ORACLE_QUESTIONS", questions)
+        folder = Path(scratch) if options.all else KEPT
+        for name, calls in json.loads(questions.read_text()).items():
+            answered = (call | {"answers": answers_by_library(call, definitions()[name])} for call in calls)
+            lines = ",\n".join(json.dumps(call, separators=(",", ":")) for call in answered)
+            (folder / f"{name}.json").write_text(f'{{"format": {FORMAT}, "calls": [\n{lines}\n]}}\n')
+        run_test("PMPP_ORACLE_ANSWERS", folder)
 
 
 if __name__ == "__main__":

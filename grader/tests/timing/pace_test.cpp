@@ -5,6 +5,7 @@
 #include "judge/goals.h"
 #include "judge/schedule.h"
 #include "tests/support/corpus.h"
+#include "tests/support/selection.h"
 
 namespace pmpp::test {
 namespace {
@@ -29,6 +30,9 @@ void check_misses_a_goal(const Specimen& specimen) {
 }
 
 const std::vector<std::string> WAYS = {"idle lanes", "too few warps", "scattered accesses", "serial chain"};
+/// Any kernel can be slowed in the first two ways. The others need a kernel of their own.
+constexpr std::size_t COMMON_WAYS = 2;
+constexpr int EXERCISES_WITH_EVERY_WAY = 29;
 
 /// Null if there is none.
 const Specimen* slow_specimen(const NamedExercise& one, const std::string& way) {
@@ -39,15 +43,20 @@ const Specimen* slow_specimen(const NamedExercise& one, const std::string& way) 
 
 }  // namespace
 
-TEST_CASE(
-    "every exercise has a kernel for each way of being slow, and one of them, a different way each time, misses a "
-    "goal") {
+TEST_CASE("every exercise has kernels that are slow in different ways, and they miss a goal") {
   std::vector<const Specimen*> sample;
+  int with_every_way = 0;
   for (const NamedExercise& one : catalog().all()) {
-    for (const std::string& way : WAYS) CHECK_MESSAGE(slow_specimen(one, way) != nullptr, one.name, ": ", way);
-    sample.push_back(slow_specimen(one, WAYS[sample.size() % WAYS.size()]));
+    std::vector<const Specimen*> slow;
+    for (const std::string& way : WAYS) slow.push_back(slow_specimen(one, way));
+    for (std::size_t i = 0; i < COMMON_WAYS && is_chosen(one); ++i) CHECK_MESSAGE(slow[i], one.name, ": ", WAYS[i]);
+    std::erase(slow, nullptr);
+    with_every_way += slow.size() == WAYS.size() ? 1 : 0;
+    if (slow.empty() || !is_sampled(one, 4, 2)) continue;
+    if (!is_thorough()) slow = {slow[sample.size() % slow.size()]};
+    sample.insert(sample.end(), slow.begin(), slow.end());
   }
-  std::erase(sample, nullptr);
+  CHECK(with_every_way >= EXERCISES_WITH_EVERY_WAY);
   on_all_cores(sample, [](const Specimen* specimen) { check_misses_a_goal(*specimen); });
 }
 
@@ -78,6 +87,7 @@ TEST_CASE("an H100 bears out which kernels are called slow and which sound") {
 
 TEST_CASE("the kernels that an H100 ran three times as slowly as the reference miss a goal" * in_full_suite()) {
   on_all_cores(timed_specimens(), [](const Specimen& specimen) {
+    if (!is_chosen(exercise_of(specimen.file))) return;
     if (slowdown_of(specimen) >= SLOW && specimen.name() != WAITS_FOR_THE_HOST) check_misses_a_goal(specimen);
   });
 }

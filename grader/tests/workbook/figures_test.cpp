@@ -63,7 +63,8 @@ TEST_CASE("every figure in a lesson is the grader's") {
     if (environment("PMPP_REWRITE_FIGURES") == "1") rewrite_figures(lesson);
     const std::vector<QuotedFigure> figures = figures_in(read_file(lesson));
     INFO(lesson.string(), ". To rewrite its figures, run this test with PMPP_REWRITE_FIGURES=1");
-    CHECK_FALSE(figures.empty());
+    const bool has_exercises = contains(read_file(lesson), "\n## Exercises\n");
+    CHECK((!figures.empty() || !has_exercises));
     for (const QuotedFigure& figure : figures) {
       const GoalResult* goal = measured_goal(figure);
       INFO(figure.file, " ", figure.goal, " is ", (goal ? figure_text(*goal->value) : "unknown"), ", not ",

@@ -45,7 +45,8 @@ TEST_SUITE("full" * in_full_suite()) {
 
   // After its expectation, such a file may name a goal that it is far from, as in `// misses: parallel`.
   TEST_CASE("each further submission gets its verdict, and the plainest algorithms pass however slow they are") {
-    on_all_cores(files_in(test_file("submissions/full"), ".cu"), [](const fs::path& file) {
+    on_all_cores(submissions(), [](const fs::path& file) {
+      if (file.parent_path().filename() != "full") return;
       const Result result = grade(file);
       INFO(report_of(result));
       check_expectation(read_file(file), result.findings, std::ranges::all_of(result.goals, is_clearly_met));
@@ -70,7 +71,7 @@ TEST_SUITE("full" * in_full_suite()) {
   }
 
   TEST_CASE("every right submission passes, and every wrong one fails, on every seed") {
-    std::vector<fs::path> files = files_in(test_file("submissions"), ".cu");
+    std::vector<fs::path> files = submissions();
     // Those that are there to miss a goal are mostly very slow.
     std::erase_if(files, [](const fs::path& file) { return contains(read_file(file), "// misses: "); });
     sweep_seeds(files, [](const fs::path& file, const Result& result) {
@@ -82,7 +83,8 @@ TEST_SUITE("full" * in_full_suite()) {
     const TemporaryFolder folder;
     std::vector<fs::path> files;
     for (const Specimen& specimen : corpus()) {
-      if (specimen.is_sound) write_file(files.emplace_back(folder.path() / (specimen.name() + ".cu")), specimen.text);
+      if (specimen.is_sound && is_chosen(exercise_of(specimen.file)))
+        write_file(files.emplace_back(folder.path() / (specimen.name() + ".cu")), specimen.text);
     }
     sweep_seeds(files, [](const fs::path&, const Result& result) { CHECK(result.meets_all_goals()); });
   }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/workbook/support/markdown.h"
 
 namespace pmpp::test {
@@ -18,10 +20,10 @@ TEST_CASE("a quotation matches only whole, consecutive lines") {
   CHECK_FALSE(is_run_of_lines({}, file));
 }
 
-TEST_CASE("all the CUDA code in a lesson comes from the file that it names") {
+TEST_CASE("all the CUDA and Python in a lesson comes from the file that it names") {
   for (const fs::path& lesson : lessons()) {
     for (const CodeBlock& block : code_blocks(read_file(lesson))) {
-      if (block.language != "cuda") continue;
+      if (block.language != "cuda" && block.language != "python") continue;
       INFO(lesson.string(), ": ", block.line_before, "\n", block.lines.at(0));
       const fs::path source = workbook_folder() / between(block.line_before, "<!-- from ", " -->");
       CHECK((fs::is_regular_file(source) && is_run_of_lines(block.lines, split(read_file(source), '\n'))));
@@ -36,13 +38,20 @@ TEST_CASE("every lesson has a diagram") {
   }
 }
 
-TEST_CASE("every program beside a lesson runs with no finding") {
+TEST_CASE("every program beside a lesson runs with no finding, or with the one that its first line expects") {
   std::vector<fs::path> programs = files_in(workbook_folder() / "chapters", ".cu");
-  std::erase_if(programs, [](const fs::path& file) { return !contains(read_file(file), "int main("); });
-  REQUIRE_FALSE(programs.empty());
+  std::erase_if(programs, [chosen = lessons()](const fs::path& file) {
+    return !contains(read_file(file), "int main(") || std::ranges::count(chosen, file.parent_path() / "README.md") == 0;
+  });
+  CHECK((!programs.empty() || is_thorough()));
   on_all_cores(programs, [](const fs::path& program) {
     const Finished finished = run_in_workbook({"run", program});
     INFO(program.string(), "\n", finished.output);
+    if (const std::string text = read_file(program); text.starts_with("// expect: ")) {
+      CHECK(finished.status == 1);
+      CHECK(contains(finished.output, between(text, "// expect: ", "\n") + ": "));
+      return;
+    }
     CHECK(finished.status == 0);
     CHECK_FALSE(contains(finished.output, "(warning)"));
   });
@@ -55,7 +64,7 @@ TEST_CASE("what a lesson shows in a terminal is what the command prints") {
       if (block.language == "console") sessions.push_back(block);
     }
   }
-  REQUIRE_FALSE(sessions.empty());
+  CHECK((!sessions.empty() || is_thorough()));
   on_all_cores(sessions, [](const CodeBlock& session) {
     const std::string command = session.lines.at(0);
     const Finished finished = run_in_workbook(split(between(command + "\n", "pmpp ", "\n"), ' '));

@@ -11,7 +11,7 @@ namespace {
 
 bool calls_a_binary_library(const fs::path& file) {
   const std::string text = read_file(file);
-  return contains(text, "<cublas") || contains(text, "<cudnn");
+  return contains(text, "<cublas") || contains(text, "<cusparse") || contains(text, "<cudnn");
 }
 
 void check_passes_as_library_work(const Result& result) {
@@ -24,7 +24,8 @@ void check_passes_as_library_work(const Result& result) {
 }  // namespace
 
 TEST_CASE("every starter compiles, and fails with advice on where to begin") {
-  on_all_cores(catalog().all(), [](const NamedExercise& one) {
+  on_all_cores(chosen_exercises(), [](const NamedExercise& one) {
+    if (is_repair(one) || !is_sampled(one, 3)) return;
     const std::string text = pristine_starter(one);
     const Result result = grade_text(one.name, text, on_emulator(one.cases.required.front()));
     INFO(report_of(result));
@@ -40,8 +41,24 @@ TEST_CASE("every starter compiles, and fails with advice on where to begin") {
   });
 }
 
+TEST_CASE("a repair's starter is a whole solution that fails, or for fix_slow one that passes and misses a goal") {
+  on_all_cores(chosen_exercises(), [](const NamedExercise& one) {
+    if (!is_repair(one)) return;
+    const std::string text = pristine_starter(one);
+    const Result result = grade_text(one.name, text);
+    INFO(report_of(result));
+    CHECK_FALSE(contains(text, "TODO"));
+    CHECK(contains(text, "chapters/" + one.chapter + "/" + one.name + ".md"));
+    CHECK(std::ranges::count(text, '\n') >= 40);
+    CHECK(std::ranges::count(text, '\n') <= 80);
+    CHECK(std::ranges::count(result.findings, Kind::CompileError, &Finding::kind) == 0);
+    CHECK(result.verdict == (one.name == "fix_slow" ? Verdict::Pass : Verdict::Fail));
+    if (result.verdict == Verdict::Pass) CHECK(std::ranges::any_of(result.goals, is_clearly_missed));
+  });
+}
+
 TEST_CASE("every reference passes with no warning, and is well within each of its goals") {
-  on_all_cores(catalog().all(), [](const NamedExercise& one) {
+  on_all_cores(chosen_exercises(), [](const NamedExercise& one) {
     const Result& result = graded(solution_file(one));
     INFO(report_of(result));
     CHECK(result.verdict == Verdict::Pass);
@@ -63,6 +80,7 @@ TEST_CASE("every naive solution passes, and is well beyond the limit of a goal")
 
 TEST_CASE("every tuned solution passes on the emulator") {
   on_all_cores(solutions_of(".tuned"), [](const fs::path& file) {
+    if (!is_sampled(exercise_of(file), 3, 1)) return;
     const Result& result = graded(file);
     INFO(report_of(result));
     CHECK(result.verdict == Verdict::Pass);
@@ -81,14 +99,14 @@ TEST_CASE("every Thrust and CUB solution passes, and misses the goal of own kern
   });
 }
 
-TEST_CASE("every cuBLAS solution passes and misses that goal too, and cuDNN is unsupported" * needs_libraries()) {
+TEST_CASE("every cuBLAS and cuSPARSE solution passes and misses that goal too, and cuDNN is unsupported" *
+          needs_libraries()) {
   std::vector<fs::path> files = solutions_of(".library");
   std::erase_if(files, std::not_fn(calls_a_binary_library));
-  REQUIRE_FALSE(files.empty());
   on_all_cores(files, [](const fs::path& file) {
     const Result& result = graded(file);
     INFO(report_of(result));
-    if (contains(read_file(file), "<cublas")) return check_passes_as_library_work(result);
+    if (!contains(read_file(file), "<cudnn")) return check_passes_as_library_work(result);
     CHECK(result.verdict == Verdict::Unsupported);
     for (const Finding& finding : result.findings) CHECK(contains(finding.message, "cudnn"));
   });
@@ -99,11 +117,11 @@ TEST_CASE("every published solution is of a kind that these tests grade") {
   for (const char* variant : {"", ".naive", ".tuned", ".library"})
     std::ranges::copy(solutions_of(variant), std::back_inserter(known));
   for (const fs::path& file : files_in(workbook_folder() / "solutions", ".cu"))
-    CHECK_MESSAGE(std::ranges::count(known, file) == 1, file.string());
+    CHECK_MESSAGE(std::ranges::count(known, file) == is_chosen(exercise_of(file)), file.string());
 }
 
 TEST_CASE("every reference passes all its cases on a GPU" * needs_gpu()) {
-  for (const NamedExercise& one : catalog().all()) {
+  for (const NamedExercise& one : chosen_exercises()) {
     const Result result = grade(solution_file(one), {.device = DeviceChoice::Gpu, .seed = SEED, .jobs = core_count()});
     INFO(report_of(result));
     CHECK(result.verdict == Verdict::Pass);

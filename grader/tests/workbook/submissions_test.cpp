@@ -26,8 +26,8 @@ std::vector<Finding> first_symptoms(const fs::path& file) {
 
 // The labels of these files are model-labelled.
 TEST_CASE("each exercise rejects its typical wrong answers, and other sound techniques are well within its goals") {
-  on_all_cores(files_in(test_file("submissions"), ".cu"), [](const fs::path& file) {
-    if (file.parent_path().filename() == "full") return;
+  on_all_cores(submissions(), [](const fs::path& file) {
+    if (file.parent_path().filename() == "full" || !is_sampled(exercise_of(file), 4)) return;
     const std::string text = read_file(file);
     INFO(file.string());
     if (text.starts_with("// expect: wrong-result\n")) return check_expectation(text, first_symptoms(file));
@@ -39,7 +39,7 @@ TEST_CASE("each exercise rejects its typical wrong answers, and other sound tech
 
 TEST_CASE("each sound kernel is well within its goals") {
   on_all_cores(corpus(), [](const Specimen& specimen) {
-    if (!specimen.is_sound) return;
+    if (!specimen.is_sound || !is_sampled(exercise_of(specimen.file), 4, 1)) return;
     const Result result = check(specimen.source(), exercise_of(specimen.file), on_emulator());
     INFO(specimen.name(), "\n", report_of(result));
     CHECK(std::ranges::all_of(result.goals, is_clearly_met));
@@ -48,7 +48,7 @@ TEST_CASE("each sound kernel is well within its goals") {
 
 TEST_CASE("every exercise has a wrong submission, and a second technique that meets its goals") {
   std::set<std::string> with_goals, with_wrong;
-  for (const fs::path& file : files_in(test_file("submissions"), ".cu")) {
+  for (const fs::path& file : submissions()) {
     const std::string& name = exercise_of(file).name;
     const std::string expected = between(read_file(file), "// expect: ", "\n");
     if (expected != "pass") (expected == "goals" ? with_goals : with_wrong).insert(name);
@@ -56,7 +56,7 @@ TEST_CASE("every exercise has a wrong submission, and a second technique that me
   for (const Specimen& specimen : corpus()) {
     if (specimen.is_sound) with_goals.insert(exercise_of(specimen.file).name);
   }
-  for (const NamedExercise& one : catalog().all()) {
+  for (const NamedExercise& one : chosen_exercises()) {
     INFO(one.name);
     CHECK(with_goals.contains(one.name));
     CHECK(with_wrong.contains(one.name));

@@ -7,7 +7,7 @@
 namespace pmpp::test {
 
 TEST_CASE("every task page gives the signature of solve, and says which file to edit") {
-  for (const NamedExercise& one : catalog().all()) {
+  for (const NamedExercise& one : chosen_exercises()) {
     INFO(one.task().string());
     const std::string page = read_file(one.task());
     std::string signature;
@@ -22,7 +22,7 @@ TEST_CASE("every task page gives the signature of solve, and says which file to 
 }
 
 TEST_CASE("every task page has three hints") {
-  for (const NamedExercise& one : catalog().all()) {
+  for (const NamedExercise& one : chosen_exercises()) {
     INFO(one.task().string());
     const std::string page = read_file(one.task());
     for (const int hint : {1, 2, 3, 4}) {
@@ -33,7 +33,7 @@ TEST_CASE("every task page has three hints") {
 }
 
 TEST_CASE("every task page lists its exercise's goals and their limits") {
-  for (const NamedExercise& one : catalog().all()) {
+  for (const NamedExercise& one : chosen_exercises()) {
     INFO(one.task().string());
     std::string listed, defined;
     for (const auto& row : table_under(read_file(one.task()), "Goals")) listed += row.at(0) + " " + row.at(1) + "; ";
@@ -48,7 +48,7 @@ TEST_CASE("every task page lists its exercise's goals and their limits") {
 TEST_CASE("every lesson leads to its exercises in their order") {
   for (const fs::path& lesson : lessons()) {
     const std::string list = between(read_file(lesson), "## Exercises\n", "\n## ");
-    for (const NamedExercise& one : catalog().all()) {
+    for (const NamedExercise& one : chosen_exercises()) {
       if (one.task().parent_path() != lesson.parent_path()) continue;
       INFO(one.name);
       CHECK(contains(list, std::to_string(one.position) + ". [" + one.name + "](" + one.name + ".md)"));

@@ -88,6 +88,7 @@ TEST_CASE("every predicted time in a lesson is the model's" * in_full_suite()) {
   on_all_cores(lessons(), [](const fs::path& lesson) {
     std::vector<Row> rows;
     for (const Step& step : steps_of(lesson)) rows.push_back(whole_row(step));
+    if (rows.empty()) return;
     if (environment("PMPP_REWRITE_FIGURES") == "1") rewrite_table(lesson, rows);
     const std::vector<Row> shown = table_under(read_file(lesson), HEADING);
     for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -28,10 +28,16 @@ const Result& graded(const fs::path& file) {
 
 std::vector<fs::path> solutions_of(const std::string& variant) {
   std::vector<fs::path> files;
-  for (const NamedExercise& one : catalog().all()) {
+  for (const NamedExercise& one : chosen_exercises()) {
     if (fs::exists(solution_file(one, variant))) files.push_back(solution_file(one, variant));
   }
-  REQUIRE_FALSE(files.empty());
+  REQUIRE((!files.empty() || !environment("PMPP_ONLY").empty()));
+  return files;
+}
+
+std::vector<fs::path> submissions() {
+  std::vector<fs::path> files = files_in(test_file("submissions"), ".cu");
+  std::erase_if(files, [](const fs::path& file) { return !is_chosen(exercise_of(file)); });
   return files;
 }
 

@@ -45,10 +45,15 @@ bool is_run_of_lines(const std::vector<std::string>& part, const std::vector<std
 }
 
 std::vector<fs::path> lessons() {
-  std::vector<fs::path> pages;
-  for (const NamedExercise& one : catalog().all()) {
-    if (one.position == 1) pages.push_back(one.task().replace_filename("README.md"));
-  }
+  std::vector<fs::path> pages = files_in(workbook_folder() / "chapters", "/README.md");
+  const std::string numbers = environment("PMPP_LESSONS");
+  std::erase_if(pages, [&](const fs::path& page) {
+    const std::string chapter = page.parent_path().filename();
+    if (chapter == "chapters") return true;
+    if (!numbers.empty()) return std::ranges::count(split(numbers, ','), chapter.substr(0, 2)) == 0;
+    return !environment("PMPP_ONLY").empty() &&
+           std::ranges::count(chosen_exercises(), chapter, &NamedExercise::chapter) == 0;
+  });
   return pages;
 }
 

@@ -2,7 +2,7 @@
 /// The few parts of a Markdown page that the tests check.
 #pragma once
 
-#include "tests/support/harness.h"
+#include "tests/support/selection.h"
 
 namespace pmpp::test {
 
@@ -21,7 +21,7 @@ std::vector<std::vector<std::string>> table_under(const std::string& page, const
 /// Whether `part` is a run of consecutive lines of `whole`, perhaps with the same indentation taken from each.
 bool is_run_of_lines(const std::vector<std::string>& part, const std::vector<std::string>& whole);
 
-/// Each chapter's README.md, in order.
+/// Each chapter's README.md, in order. If PMPP_ONLY names exercises or PMPP_LESSONS numbers, it is only of those.
 std::vector<fs::path> lessons();
 
 }  // namespace pmpp::test

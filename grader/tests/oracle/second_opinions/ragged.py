@@ -1,11 +1,11 @@
-"""The ragged exercises are operations of Awkward Array, so their PyTorch formulas must agree with these."""
+"""The ragged exercises are operations of Awkward Array."""
 
 from typing import Any
 
 import awkward as ak  # type: ignore[import-untyped, unused-ignore]
 from torch import Tensor
 
-VERSION = ak.__version__
+LIBRARY = f"Awkward Array {ak.__version__}"
 
 
 def index64(values: Tensor) -> Any:

@@ -1,6 +1,7 @@
 """What the grader says of each exercise: the parameters of its `solve`, and the cases to time."""
 
 import json
+import keyword
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -30,7 +31,7 @@ class Definition:
 
 
 def python_name(name: str) -> str:
-    return "in_" if name == "in" else name
+    return name + "_" if keyword.iskeyword(name) else name
 
 
 def read_parameter(declaration: str) -> Parameter:

@@ -43,12 +43,13 @@ class AccessCheck {
 
   void check_and_remember() {
     const u32 bits = shadow_.cell_bits();
-    if (remember_fresh_row()) return;
+    const LaneMask unchanged = form_.writes ? access_.lanes & ~access_.changed : 0;
+    if (unchanged == 0 && remember_fresh_row()) return;
     for (const int lane : EachLane(access_.lanes)) {
       const u32 first = access_.offsets[lane] >> bits;
       for (u32 cell = first; cell < first + (form_.size >> bits); ++cell) {
         if (has_any(WEAK_READ, cell) || has_any(STRONG_READ, cell) || has_any(WEAK_WRITE, cell) ||
-            has_any(STRONG_WRITE, cell)) {
+            has_any(STRONG_WRITE, cell) || has_lane(unchanged, lane)) {
           check_cell(lane, cell);
           remember();
         } else {
@@ -105,6 +106,40 @@ class AccessCheck {
     return false;
   }
 
+  bool is_unchanged_for_this_block(const AccessRecord& store) const {
+    return store.operation == now_.operation && store.unchanged_for != UnchangedFor::Nobody &&
+           (store.unchanged_for == UnchangedFor::ItsLaunch || store.block == now_.block);
+  }
+
+  /// Of the store that this lane is making, which changes nothing. The newest of each list speaks for the rest.
+  UnchangedFor unchanged_for() const {
+    UnchangedFor widest = UnchangedFor::ItsLaunch;
+    for (const AccessKind kind : {WEAK_WRITE, STRONG_WRITE}) {
+      if (!has_any(kind, cell_)) continue;
+      const Entry newest = history_.newest(lists_[kind][cell_]);
+      const AccessRecord& store = history_.record(newest);
+      if (store.operation != now_.operation) {
+        if (!context_.timeline.is_alone()) return UnchangedFor::Nobody;
+      } else if (is_unchanged_for_this_block(store)) {
+        widest = std::min(widest, store.unchanged_for);
+      } else if (context_.order.is_before_all_threads(store, History::lane(newest))) {
+        widest = UnchangedFor::ItsBlock;
+      } else {
+        return UnchangedFor::Nobody;
+      }
+    }
+    return widest;
+  }
+
+  Entry entry_to_remember() {
+    if (!form_.writes || has_lane(access_.changed, lane_)) return own_entry_ + lane_;
+    AccessRecord record = now_;
+    record.unchanged_for = unchanged_for();
+    Entry& entry = unchanged_entries_[static_cast<std::size_t>(record.unchanged_for)];
+    if (entry == 0) entry = history_.add(record);
+    return entry + lane_;
+  }
+
   /// Describes an earlier access and this one to the rules, and reports a race.
   [[gnu::noinline]] Rule judge_pair(AccessKind kind, Entry entry, Order order) {
     const AccessRecord& record = history_.record(entry);
@@ -112,7 +147,8 @@ class AccessCheck {
     // One instruction may both read and write weakly, as `cp.async` does.
     earlier.writes = is_write(kind);
     AccessFacts later = facts_of(now_, form_);
-    later.keeps_value = keeps_value_;
+    later.keeps_value = form_.writes && !has_lane(access_.changed, lane_);
+    earlier.keeps_value = is_unchanged_for_this_block(record);
     // Each of these walks a list, so it is found only for the pairs that it bears on. A cell's weak writes all stored
     // the value that it has now.
     const Synchronisation between{
@@ -190,7 +226,7 @@ class AccessCheck {
 
   void remember() {
     Entry& list = lists_[own_kind_][cell_];
-    const Entry own = own_entry_ + lane_;
+    const Entry own = entry_to_remember();
     // A weak write of a new value comes after all of the cell's history, or has been reported.
     if (own_kind_ == WEAK_WRITE && !keeps_value_) {
       for (Entry* lists : lists_) {
@@ -205,7 +241,7 @@ class AccessCheck {
     if (newest == own) return;
     if (supersedes(newest)) {
       list = history_.prepend(own, history_.rest(list));
-    } else if (lists_must_be_whole_ ||
+    } else if (lists_must_be_whole_ || history_.record(newest).unchanged_for > history_.record(own).unchanged_for ||
                !history_.stands_for(list, now_, context_.order.last_barrier(), access_.warp.launch.program)) {
       list = history_.prepend(own, list);
     }
@@ -218,6 +254,7 @@ class AccessCheck {
   Shadow& shadow_;
   const AccessRecord now_;
   const Entry own_entry_;
+  std::array<Entry, 3> unchanged_entries_{own_entry_};  ///< by UnchangedFor, made when they are needed
   const AccessKind own_kind_;
   const bool lists_must_be_whole_;  ///< no two entries can stand for this access
   /// One load's race may turn out to be harmless, so it must not hide another's.
@@ -250,8 +287,9 @@ bool has_rival_writes(const Shadow& shadow, bool alone, const AccessRecord& now)
 
 AccessRecord record_of(const AccessContext& context, const Access& access) {
   const Warp& warp = access.warp;
-  return {context.timeline.current(), warp.launch.index_of(access.instruction), warp.block.index, warp.index,
-          context.order.now()};
+  return {context.timeline.current(), warp.launch.index_of(access.instruction),
+          warp.block.index,           static_cast<u16>(warp.index),
+          UnchangedFor::Nobody,       context.order.now()};
 }
 
 void check_read(const AccessContext& context, const Access& access) {

@@ -9,12 +9,17 @@
 
 namespace pmpp::emulator {
 
+/// Who is sure to read the same value before a store as after it, since it changed nothing and every earlier store
+/// that did is ordered before them.
+enum class UnchangedFor : u8 { Nobody, ItsBlock, ItsLaunch };
+
 /// When and where a warp made an access. Times count synchronisations within its block.
 struct AccessRecord {
   u32 operation = 0;  ///< the launch
   u32 instruction = 0;
   u32 block = 0;
-  u32 warp = 0;
+  u16 warp = 0;
+  UnchangedFor unchanged_for = UnchangedFor::Nobody;
   u32 time = 0;
   bool operator==(const AccessRecord&) const = default;
 };

@@ -141,7 +141,8 @@ bool History::make_room() {
 }
 
 Entry History::add(const AccessRecord& record) {
-  u32& recent = recent_[(record.instruction * 37 + record.warp) % recent_.size()];
+  u32& recent =
+      recent_[(record.instruction * 37 + record.warp + 101 * static_cast<u32>(record.unchanged_for)) % recent_.size()];
   if (recent >= records_.size() || records_[recent] != record) {
     recent = static_cast<u32>(records_.size());
     records_.push_back(record);

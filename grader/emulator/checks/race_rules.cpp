@@ -24,7 +24,8 @@ bool reuses_observed_flag(const AccessFacts& earlier, const AccessFacts& later, 
 
 /// Either store could be left out, or the reader has waited for another store of the same value.
 bool value_stays_the_same(const AccessFacts& earlier, const AccessFacts& later, const Synchronisation& between) {
-  if (later.writes) return !later.strong && later.keeps_value;
+  if (later.writes) return later.keeps_value && (!later.strong || !earlier.writes);
+  if (earlier.keeps_value) return true;
   return !earlier.strong && between.order == Order::Unordered && between.after_equal_store;
 }
 

@@ -70,6 +70,11 @@ constexpr RuleRow RULE_ROWS[] = {
     {STORE, LOAD, From::OtherWarp, EQUAL_STORE, Rule::SameValue},
     {STORE, STORE, From::OtherWarp, EQUAL_STORE, Rule::DataRace},
     {ATOMIC, LOAD, From::OtherWarp, EQUAL_STORE, Rule::DataRace},
+    {SAME_STORE, LOAD, From::OtherBlock, NO_ORDER, Rule::SameValue},
+    {SAME_ATOMIC, LOAD, From::OtherBlock, NO_ORDER, Rule::SameValue},
+    {LOAD, SAME_ATOMIC, From::OtherBlock, NO_ORDER, Rule::SameValue},
+    {SAME_STORE, STORE, From::OtherBlock, NO_ORDER, Rule::DataRace},
+    {SAME_STORE, ATOMIC, From::OtherBlock, NO_ORDER, Rule::DataRace},
     {STORE, SAME_ATOMIC, From::OtherWarp, NO_ORDER, Rule::DataRace},
 
     {VOLATILE_STORE, VOLATILE_LOAD, From::SameWarp, NO_ORDER, Rule::VolatileInWarp},

@@ -32,6 +32,25 @@ __global__ void claim(int* marks, int* won) {
   }
 }
 
+// A store that changes nothing cannot mislead a reader, unless it hides one that did.
+__global__ void lower(int* marks, int* out, int least, bool atomically) {
+  if (threadIdx.x == 0) {
+    for (int again = 0; again < 2 + *out; ++again) {
+      if (atomically) {
+        atomicMin(marks, least);
+      } else {
+        marks[out[2]] = least;
+      }
+    }
+  }
+  __syncwarp(1U << threadIdx.x);
+  // <- rewrites: warning race: does not change
+  // <- lowers-nothing: warning race: does not change
+  // <- changes-first: race: two threads use
+  // <- lowers-first: race: two threads use
+  if (threadIdx.x == 1) out[1] = marks[0];
+}
+
 __global__ void look_twice(int* marks, int* out, int unlike) {
   if (threadIdx.x == 0) *out = marks[0] + 1;  // <- hidden: race: two threads use
   __syncwarp(1U << threadIdx.x);
@@ -170,6 +189,10 @@ int main(int argc, char** argv) {
       {"search", searches},
       {"spreads", [] { spread<<<1, wrong ? 64 : 1>>>(on_device()); }},
       {"claims", [] { claim<<<1, wrong ? 64 : 1>>>(on_device(), on_device()); }},
+      {"rewrites", [] { lower<<<1, wrong ? 2 : 1>>>(on_device(), on_device(), 0, false); }},
+      {"lowers-nothing", [] { lower<<<1, wrong ? 2 : 1>>>(on_device(), on_device(), 0, true); }},
+      {"changes-first", [] { lower<<<1, wrong ? 2 : 1>>>(on_device(), on_device(), -1, false); }},
+      {"lowers-first", [] { lower<<<1, wrong ? 2 : 1>>>(on_device(), on_device(), -1, true); }},
       {"hidden", [] { look_twice<<<1, wrong ? 32 : 1>>>(on_device(), on_device(), 9); }},
       {"locals", [] { walk<<<1, 1>>>(on_device(), wrong ? 9 : 8); }},
       {"two-names", [] { two_names<<<1, 32, 256>>>(on_device(), wrong ? 0 : 32); }},

@@ -142,6 +142,12 @@ class DemandList {
     add_by_lanes(Resource::L2, unless_special(Limiter::L2Cache), l2_cycles * useful);
     add(Resource::L2, unless_special(Limiter::ScatteredAccesses), l2_cycles * (1 - useful));
 
+    if (one.array != 0 && usage_.arrays.at(one.array).is_pinned) {
+      const double cycles = SECTOR_BYTES / 1000.0 / rates_.pinned_gb_per_s * rates_.clock_mhz;
+      add(Resource::FromHost, Limiter::Transfers, cycles * traffic.l2_read_sectors);
+      return add(one.form.writes ? Resource::ToHost : Resource::FromHost, Limiter::Transfers,
+                 cycles * to_all_ * one[L2_SECTORS]);
+    }
     const double bytes_a_cycle = rates_.dram_share * rates_.dram_gb_per_s * 1000 / rates_.clock_mhz;
     const Limiter moved = one.form.space == Space::Local ? Limiter::LocalMemory : Limiter::Dram;
     add(Resource::Dram, moved,

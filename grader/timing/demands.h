@@ -18,6 +18,8 @@ enum class Resource : u8 {
   Constants,
   L2,
   Dram,
+  FromHost,  ///< the link carries both directions at once
+  ToHost,
   HotAtomic,
   BlockStarts,
   Waiting,  ///< waves of resident blocks, each as long as a block takes by itself

@@ -50,7 +50,7 @@ constexpr LimiterWords LIMITERS[] = {
     {Limiter::Library, "library", "the routines of a library such as cuBLAS", "Write the kernel yourself."},
     {Limiter::Copies, "copies", "the runtime's copies and fills within the GPU",
      "Let the kernels read and write the data where it is."},
-    {Limiter::Transfers, "transfers", "copies between the host and the GPU",
+    {Limiter::Transfers, "transfers", "what crosses between the host and the GPU",
      "Copy less, from pinned memory, on streams that overlap the kernels."},
     {Limiter::HostWaits, "host waits", "the GPU is idle while the host waits, allocates or frees",
      "Queue all the work at once, with scratch memory from cudaMallocAsync."},

@@ -10,6 +10,9 @@ namespace {
 /// is then taken to be at most this many times the mean.
 constexpr double MOST_IMBALANCE = 2;
 
+constexpr double MANY_BLOCKS = 16;
+constexpr double SHORTEST_SCAN_BYTES = 2048;
+
 /// Of all the launches of one kernel.
 struct Grids {
   double widest = 0;
@@ -30,6 +33,39 @@ std::map<std::string, Grids> grids_of(const Recording& recording, std::size_t su
   return grids;
 }
 
+struct Loop {
+  std::string kernel{};
+  u32 nest = 0;
+};
+
+/// The one that ran the most instructions, unless some loop multiplies and adds floats.
+Loop busiest_loop(const Recording& recording) {
+  std::map<std::pair<std::string, u32>, double> runs;
+  for (const LaunchUsage& usage : recording.launches) {
+    for (const InstructionUsage& one : usage.instructions) {
+      if (one.cost.operations > 1) return {};
+      runs[{usage.mangled_name, one.nest}] += one[RUNS];
+    }
+  }
+  const auto most = std::ranges::max_element(runs, {}, [](const auto& one) { return one.second; });
+  return most == runs.end() ? Loop() : Loop{most->first.first, most->first.second};
+}
+
+/// The loops in which each of many blocks reads through the whole of an array, with that array.
+std::vector<std::pair<u32, Address>> whole_scans(const LaunchUsage& usage) {
+  std::map<std::pair<u32, Address>, double> read;
+  for (const InstructionUsage& one : usage.instructions) {
+    if (one.array != 0 && one[WASTED_L1_CYCLES] == 0)
+      read[{one.nest, one.array}] += one[NEW_SECTORS] * (LINE_BYTES / double{SECTORS_OF_A_LINE}) / usage.metered_blocks;
+  }
+  std::vector<std::pair<u32, Address>> scans;
+  for (const auto& [scan, bytes] : read) {
+    const double whole = usage.arrays.at(scan.second).bytes;
+    if (usage.blocks >= MANY_BLOCKS && whole >= SHORTEST_SCAN_BYTES && bytes >= whole) scans.push_back(scan);
+  }
+  return scans;
+}
+
 class Scaler {
  public:
   Scaler(const Recording& small, const Outline& large, double growth)
@@ -38,7 +74,8 @@ class Scaler {
         small_sizes_(small.sizes),
         before_(grids_of(small, SIZE_MAX)),
         after_(grids_of(large.recording, large.sure_steps)),
-        bounds_(grids_of(large.bounds, 0)) {}
+        bounds_(grids_of(large.bounds, 0)),
+        busiest_(large.grows_faster_than_arrays ? busiest_loop(small) : Loop()) {}
 
   double growth_of(const UsedArray& array) const {
     const auto found = large_.recording.sizes.find(array.identity);
@@ -85,6 +122,13 @@ class Scaler {
       if (one.cost.operations > 1 && factors.contains(one.nest) && large_.grows_faster_than_arrays)
         factors[one.nest] = growth_ / more_blocks;
     }
+    if (usage.mangled_name == busiest_.kernel) factors[busiest_.nest] = growth_ / more_blocks;
+    // Where the work need grow no faster than the data, a block that looks at all of it goes on doing so.
+    double data = 1;
+    for (const auto& [address, array] : usage.arrays) data = std::max(data, growth_of(array));
+    for (const auto& [nest, array] : whole_scans(usage)) {
+      if (growth_ < 1.5 * data) factors[nest] = std::max(factors[nest], growth_of(usage.arrays.at(array)));
+    }
     double before = 1;
     double after = 1;
     for (InstructionUsage& one : usage.instructions) {
@@ -107,6 +151,7 @@ class Scaler {
   std::map<std::string, Grids> before_;
   std::map<std::string, Grids> after_;
   std::map<std::string, Grids> bounds_;
+  Loop busiest_;
 };
 
 }  // namespace

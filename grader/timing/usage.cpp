@@ -7,7 +7,8 @@
 namespace pmpp::timing {
 
 UsedArray used_array(const emulator::Region& region) {
-  return {static_cast<double>(region.size), region.name + std::string(bytes_of(region.allocated_at))};
+  return {static_cast<double>(region.size), region.name + std::string(bytes_of(region.allocated_at)),
+          region.kind == emulator::Region::Kind::Pinned};
 }
 
 void InstructionUsage::scale(double factor) {

@@ -47,6 +47,7 @@ struct UsedArray {
   double bytes = 0;
   /// The same in two runs at different sizes: its name, or else where it was allocated.
   std::string identity{};
+  bool is_pinned = false;
 };
 
 UsedArray used_array(const emulator::Region& region);

@@ -53,7 +53,7 @@ int watch_command(const std::string& exercise, DeviceChoice device);
 int list_command(bool json);
 int hint_command(const HintArguments& arguments);
 int reset_command(const std::string& exercise);
-int init_command(const std::string& folder);
+int init_command(const std::string& folder, const std::string& path);
 int doctor_command();
 
 }  // namespace pmpp::cli

@@ -24,7 +24,7 @@ std::string welcome(const InitReport& report, const Catalog& catalog) {
       "  {5} watch    does so each time you save\n"
       "  {5} hint     helps when you are stuck\n",
       catalog.all().size(), report.workspace.root.string(), files_text("Left as they were", report.kept),
-      catalog.all().front().chapter, shell_word(folder),
+      report.first_chapter, shell_word(folder),
       report.has_script ? "./pmpp" : shell_word(fs::canonical("/proc/self/exe")));
 }
 
@@ -36,11 +36,12 @@ std::string changes_text(const InitReport& report) {
 
 }  // namespace
 
-int init_command(const std::string& folder) {
+int init_command(const std::string& folder, const std::string& path) {
   const fs::path root = folder.empty() ? folder_to_update() : fs::path(folder);
   const Catalog catalog = open_catalog();
-  const InitReport report = init_workspace(catalog, root);
+  const InitReport report = init_workspace(catalog, root, path);
   print(printable(report.is_new ? welcome(report, catalog) : changes_text(report)));
+  if (!path.empty()) print(fmt::format("\ncheck, watch and list follow the path {}.\n", path));
   return PASSED;
 }
 

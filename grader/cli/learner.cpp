@@ -40,7 +40,9 @@ std::string going_on_text(const Guide& guide, const NextStep& step, bool may_sta
   const std::string command = program_name() + " check" + (step.is_first_unfinished ? "" : " " + next.name);
   const std::string more =
       step.more_to_try.empty() ? "" : "\nThere is more to try at the end of " + step.more_to_try + "\n";
-  return fmt::format("{}\n{} {}: {}\n{}{}", printable(more), may_stay ? "Or go on to" : "Next is",
+  const std::string end =
+      step.ends_path ? "\nThat completes the path " + guide.study.path + ". The other exercises follow.\n" : "";
+  return fmt::format("{}\n{} {}: {}\n{}{}", printable(more + end), may_stay ? "Or go on to" : "Next is",
                      palette_for(stdout).bold(next.name), printable(next.summary), beginning_text(guide.study, next),
                      pointer("then", guide.has_keys ? "press n, or save that file" : command));
 }

@@ -9,7 +9,7 @@
 namespace pmpp::cli {
 namespace {
 
-constexpr std::size_t SUMMARY_COLUMN = 32;
+constexpr std::size_t SUMMARY_COLUMN = 35;
 
 std::string standing_cell(const ListedExercise& listed, const Palette& palette) {
   const Standing standing = listed.standing;
@@ -30,7 +30,7 @@ std::string exercise_row(const ListedExercise& listed, bool is_next, const Palet
   const std::string goals =
       fmt::format("{}/{}", is_finished(listed.standing) ? std::to_string(met) : "-", listed.goals.size());
   return fmt::format(
-      "{} {:15} {} {:5} {}\n", is_next ? palette.bold(">") : " ", exercise.name, standing_cell(listed, palette), goals,
+      "{} {:18} {} {:5} {}\n", is_next ? palette.bold(">") : " ", exercise.name, standing_cell(listed, palette), goals,
       missed.empty() ? fitted(exercise.summary, SUMMARY_COLUMN, stdout) : palette.doubtful("misses: " + missed));
 }
 
@@ -39,9 +39,13 @@ std::string exercise_row(const ListedExercise& listed, bool is_next, const Palet
 std::string list_text(const Study& study) {
   const Palette palette = palette_for(stdout);
   const auto [exercises, next, passed, done, fast] = overview_of(study);
-  std::string text = palette.dim(fmt::format("  {:15} {:7} goals", "exercise", "status")) + "\n";
+  std::string text = palette.dim(fmt::format("  {:18} {:7} goals", "exercise", "status")) + "\n";
   std::string chapter;
   for (const ListedExercise& listed : exercises) {
+    if (&listed == exercises.data() + study.path_length) {
+      text += palette.dim("\nNot on the path " + study.path + ":") + "\n";
+      chapter.clear();
+    }
     if (std::exchange(chapter, listed.exercise.chapter) != listed.exercise.chapter)
       text += palette.bold(chapter) + "\n";
     text += exercise_row(listed, &listed.exercise == next, palette);

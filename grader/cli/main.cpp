@@ -193,7 +193,10 @@ void add_init(CLI::App& app, int& exit_code) {
   static std::string folder;
   CLI::App& command = *app.add_subcommand("init", "Make a workspace, or add new exercises to one");
   command.add_option("folder", folder, "The workspace that you are in, unless given")->type_name("FOLDER");
-  command.callback([&] { exit_code = init_command(folder); });
+  static std::string path;
+  command.add_option("--path", path, "The order of the exercises: chapters, book, course or attention")
+      ->type_name("NAME");
+  command.callback([&] { exit_code = init_command(folder, path); });
 }
 
 void require_known_command(CLI::App& app, const std::string& word) {

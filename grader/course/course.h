@@ -26,7 +26,7 @@ std::optional<bool> is_fast(const Progress& progress, const NamedExercise& exerc
 /// A missed goal does not hold a learner back.
 inline bool is_finished(Standing standing) { return standing == Standing::Passed || standing == Standing::Done; }
 
-/// The first in the book's order, or the first beyond `after`, going round to the start. Null if no other is left.
+/// The first in the catalog's order, or the first beyond `after`, going round to the start. Null if no other is left.
 const NamedExercise* first_unfinished(const Catalog& catalog, const Progress& progress,
                                       const NamedExercise* after = nullptr);
 

@@ -57,8 +57,9 @@ NextStep step_after(const Study& study, const NamedExercise& exercise, const Res
   if (!is_finished(standing_of(*study.progress, exercise))) return {Action::TryEveryCase};
   const NamedExercise* next = study.unfinished(&exercise);
   if (next == nullptr) return {Action::Finish};
-  const bool ends_chapter = !misses_a_goal(result) && next->chapter > exercise.chapter;
-  return {Action::GoOn, next, next == study.unfinished(), ends_chapter ? lesson_of(study, exercise) : ""};
+  const bool ends_chapter = !misses_a_goal(result) && next > &exercise && next->chapter != exercise.chapter;
+  return {Action::GoOn, next, next == study.unfinished(), ends_chapter ? lesson_of(study, exercise) : "",
+          study.is_on_path(exercise) && !study.is_on_path(*next)};
 }
 
 }  // namespace pmpp

@@ -47,6 +47,7 @@ struct NextStep {
   const NamedExercise* next = nullptr;  ///< to go on to
   bool is_first_unfinished = false;     ///< so that a command need not name it
   std::string more_to_try{};            ///< the lesson, if every goal is met and `next` is in a later chapter
+  bool ends_path = false;               ///< `next` is not on the path, and this exercise is
 };
 
 /// After a check of the learner's own file.

@@ -9,6 +9,8 @@
 #include "base/storage.h"
 #include "base/text.h"
 #include "course/editor.h"
+#include "course/paths.h"
+#include "course/readme.h"
 #include "course/workspace.h"
 #include "judge/catalog/private_exercises.h"
 
@@ -91,7 +93,11 @@ TextByPath files_of_a_workspace(const Catalog& catalog) {
   add_chapters(workbook_folder(), files);
   add_manual(files);
   for (const fs::path& course : private_folders()) add_chapters(course, files);
-  for (const NamedExercise& exercise : catalog.all()) files[exercise.starter()] = pristine_starter(exercise);
+  for (const NamedExercise& exercise : catalog.all()) {
+    files[exercise.starter()] = pristine_starter(exercise);
+    if (exercise.is_private() && fs::exists(exercise.task()))
+      files[exercise.task().lexically_relative(exercise.workbook)] = read_file(exercise.task());
+  }
   return files;
 }
 
@@ -116,16 +122,20 @@ fs::path folder_to_update() {
   throw SetupError(fmt::format("say where the workspace should be, as in: {} init ~/cuda", program_name()));
 }
 
-InitReport init_workspace(const Catalog& catalog, const fs::path& folder) {
+InitReport init_workspace(Catalog catalog, const fs::path& folder, const std::string& path_name) {
   if (folder.empty()) throw SetupError("the folder's name is empty");
   const fs::path root = fs::weakly_canonical(fs::absolute(folder));
   const Workspace workspace{root.has_filename() ? root : root.parent_path()};
   require_outside(workspace.root, workbook_folder());
   for (const fs::path& course : private_folders()) require_outside(workspace.root, course);
-  const TextByPath files = files_of_a_workspace(catalog);
+  std::string ignored_problem;
+  const ReadingPath reading = path_name.empty() ? path_of(workspace, ignored_problem) : path_named(path_name);
+  const std::size_t path_length = follow_path(catalog, reading);
+  TextByPath files = files_of_a_workspace(catalog);
+  files["README.md"] = workspace_readme(reading.name, std::span(catalog.all()).first(path_length));
 
   const Descriptor lock = lock_folder(workspace.state());
-  InitReport report{workspace, !fs::exists(workspace.manifest())};
+  InitReport report{workspace, !fs::exists(workspace.manifest()), catalog.all().front().chapter};
   TextByPath digests = read_manifest(workspace);
   for (const auto& [path, text] : files) {
     const fs::path file = workspace.root / path;
@@ -146,6 +156,7 @@ InitReport init_workspace(const Catalog& catalog, const fs::path& folder) {
   std::error_code ignored;
   if (report.has_script) fs::permissions(workspace.root / "pmpp", fs::perms{0111}, fs::perm_options::add, ignored);
   remember_private_folders(workspace);
+  if (!path_name.empty()) choose_path(workspace, reading);
   write_manifest(workspace, digests);
   set_up_editor(workspace);
   return report;

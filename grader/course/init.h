@@ -9,6 +9,7 @@ namespace pmpp {
 struct InitReport {
   Workspace workspace;
   bool is_new = false;
+  std::string first_chapter{};  ///< of the path
   /// Whether the workspace's `pmpp` starts the grader. It does not if something else had that name.
   bool has_script = false;
   // Files, by their paths within the workspace.
@@ -22,6 +23,7 @@ fs::path folder_to_update();
 
 /// Copies the chapters, the manual and the starters, and no solution. A file is replaced only if it is still as an
 /// earlier call wrote it. Throws SetupError if the folder lies within the workbook, or was made by a newer version.
-InitReport init_workspace(const Catalog& catalog, const fs::path& folder);
+/// `path_name` gives the order in which to take the exercises. If it is empty, the order stays as it is.
+InitReport init_workspace(Catalog catalog, const fs::path& folder, const std::string& path_name);
 
 }  // namespace pmpp

@@ -8,15 +8,25 @@
 
 namespace pmpp {
 
-Study::Study(Catalog exercises, const Progress::Warn& warn) : catalog(std::move(exercises)) {
+Study::Study(Catalog exercises, const Progress::Warn& warn)
+    : catalog(std::move(exercises)), path_length(catalog.all().size()) {
   const std::optional<Workspace> found = find_workspace();
   if (!found) return;
   set_up_editor(*found);
   progress.emplace(*found, warn);
+  std::string problem;
+  const ReadingPath chosen = path_of(*found, problem);
+  if (!problem.empty()) warn(problem);
+  path = chosen.name;
+  path_length = follow_path(catalog, chosen);
 }
 
 const NamedExercise* Study::unfinished(const NamedExercise* after) const {
-  return progress ? first_unfinished(catalog, *progress, after) : nullptr;
+  if (!progress) return nullptr;
+  const NamedExercise* next = first_unfinished(catalog, *progress, after);
+  if (next == nullptr || is_on_path(*next)) return next;
+  const NamedExercise* first = first_unfinished(catalog, *progress);
+  return first != after && is_on_path(*first) ? first : next;
 }
 
 const NamedExercise& Study::named_or_unfinished(const std::string& name) const {

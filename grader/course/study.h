@@ -3,6 +3,7 @@
 #pragma once
 
 #include "course/course.h"
+#include "course/paths.h"
 #include "judge/catalog/loading.h"
 
 namespace pmpp {
@@ -11,12 +12,15 @@ struct Study {
   /// Opens the workspace that the user is in, if there is one.
   Study(Catalog exercises, const Progress::Warn& warn);
 
-  const Catalog catalog;
+  Catalog catalog;  ///< in the order of the path
+  std::string path = BY_CHAPTER;
+  std::size_t path_length = 0;  ///< the exercises after so many are not on it
   std::optional<Progress> progress{};
 
   /// Throws a SetupError that says how to make one.
   Workspace workspace() const { return progress ? progress->workspace() : require_workspace(); }
-  /// As `first_unfinished`. It is null outside a workspace too.
+  bool is_on_path(const NamedExercise& exercise) const { return &exercise < catalog.all().data() + path_length; }
+  /// As `first_unfinished`, but all of the path comes before any other. It is null outside a workspace too.
   const NamedExercise* unfinished(const NamedExercise* after = nullptr) const;
   /// The one that is named, itself or by the learner's file, or else the first unfinished. Throws SetupError if there
   /// is neither.

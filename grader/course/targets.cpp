@@ -46,6 +46,11 @@ std::vector<Target> targets_named(const Catalog& catalog, const std::string& wor
   for (const NamedExercise& exercise : catalog.all()) {
     if (catalog.find(word) == nullptr && is_in_chapter(exercise, word)) targets.push_back({{}, &exercise});
   }
+  // A private chapter keeps its number, though the workbook may have one with the same.
+  if (const auto own = std::ranges::find_if(targets, [](const Target& one) { return one.exercise->is_private(); });
+      own != targets.end())
+    std::erase_if(targets,
+                  [chapter = own->exercise->chapter](const Target& one) { return one.exercise->chapter != chapter; });
   if (targets.empty()) targets.push_back({{}, &exercise_named(catalog, word)});
   const fs::path root = workspace.empty() ? require_workspace().root : workspace;
   for (Target& target : targets) target.file = shown_path(root / target.exercise->starter());

@@ -36,8 +36,7 @@ std::string shown_page(const std::optional<Workspace>& workspace, const NamedExe
 
 std::string pristine_starter(const NamedExercise& exercise) {
   const fs::path copy = library_folder() / exercise.starter();
-  return read_file(exercise.workbook == workbook_folder() && fs::exists(copy) ? copy
-                                                                              : exercise.workbook / exercise.starter());
+  return read_file(!exercise.is_private() && fs::exists(copy) ? copy : exercise.workbook / exercise.starter());
 }
 
 bool is_untouched(const Workspace& workspace, const NamedExercise& exercise) {

@@ -60,7 +60,7 @@ void add_system_libraries(const fs::path& folder) {
 }
 
 void add_exercise(const NamedExercise& exercise, const fs::path& bundle) {
-  const bool is_private = exercise.workbook != workbook_folder();
+  const bool is_private = exercise.is_private();
   const fs::path starter = (is_private ? exercise.workbook : library_folder()) / exercise.starter();
   const fs::path home = bundle / (is_private ? "private" : "pmpp/lib/pmpp");
   if (fs::exists(starter)) copy_into(starter, home / exercise.starter().parent_path());

@@ -48,8 +48,11 @@ Journal::Journal(const fs::path& folder, std::optional<std::uint64_t> seed, std:
 }
 
 void Journal::add(const std::string& name, Task task) const {
-  fs::remove(file(name, ".failure"));
   const std::optional<Task> before = load_task(file(name, ".task"));
+  if (before && before->tooling.is_private && !task.tooling.is_private)
+    throw SetupError("this folder's marks are for a private exercise called " + task.exercise +
+                     ", not the workbook's. Set PMPP_EXERCISES as it was then, or use another --out");
+  fs::remove(file(name, ".failure"));
   if (before && task.tooling.gpu.empty()) task.tooling.gpu = before->tooling.gpu;
   if (before != task) store_entry(file(name, ".task"), json_of(task));
 }

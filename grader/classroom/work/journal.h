@@ -22,6 +22,7 @@ class Journal {
   const Conditions& conditions() const { return conditions_; }
 
   /// A task that names no GPU takes that of the one before it, so that marks can be rescored where there is none.
+  /// Throws SetupError if the workbook's exercise would take the place of a private one with its name.
   void add(const std::string& name, Task task) const;
   Task task(const std::string& name) const;
   /// Of every task that was ever added.

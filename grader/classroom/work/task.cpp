@@ -1,11 +1,25 @@
 #include "classroom/work/task.h"
 
 #include <nlohmann/json.hpp>
+#include "base/text.h"
 
 namespace pmpp::classroom {
+namespace {
+
+/// That release's tasks do not say whether their exercise is private. Any but these was.
+bool was_in_the_first_release(const std::string& exercise) {
+  return contains(
+      " vectoradd grayscale blur transpose matmul_f32 conv2d stencil histogram vectorsum row_sum long_sum row_max "
+      "argmax"
+      " prefixsum merge sort logsumexp log_softmax softmax softmax_f16 l2_norm welford groupnorm kl_div jsd ragged_pad"
+      " union_index subrange_equal matmul ",
+      " " + exercise + " ");
+}
+
+}  // namespace
 
 Json json_of(const Task& task) {
-  const auto& [grader, exercise, toolkit, host_compiler, yardstick, gpu] = task.tooling;
+  const auto& [grader, exercise, toolkit, host_compiler, yardstick, gpu, is_private] = task.tooling;
   return {{"exercise", task.exercise},
           {"file", task.file},
           {"texts", task.texts},
@@ -16,7 +30,8 @@ Json json_of(const Task& task) {
             {"toolkit", toolkit},
             {"host_compiler", host_compiler},
             {"yardstick", yardstick},
-            {"gpu", gpu}}}};
+            {"gpu", gpu},
+            {"is_private", is_private}}}};
 }
 
 Task task_from(const Json& json) {
@@ -26,7 +41,8 @@ Task task_from(const Json& json) {
           json.at("file"),
           json.at("texts"),
           json.value("timed_case", ""),
-          {part("grader"), part("exercise"), part("toolkit"), part("host_compiler"), part("yardstick"), part("gpu")}};
+          {part("grader"), part("exercise"), part("toolkit"), part("host_compiler"), part("yardstick"), part("gpu"),
+           tooling.value("is_private", !was_in_the_first_release(json.at("exercise")))}};
 }
 
 Json json_of(const Record& record) {

@@ -21,6 +21,7 @@ struct Tooling {
   std::string host_compiler{};
   std::string yardstick{};  ///< the tuned solution, for a timing
   std::string gpu{};
+  bool is_private = false;  ///< the exercise
 
   bool operator==(const Tooling&) const = default;
 };

@@ -44,8 +44,7 @@ std::string grader_digest() {
 }
 
 std::string exercise_digest(const NamedExercise& exercise) {
-  if (exercise.workbook == workbook_folder())
-    return digest_of_files({library_folder() / "exercises" / (exercise.name + ".so")});
+  if (!exercise.is_private()) return digest_of_files({library_folder() / "exercises" / (exercise.name + ".so")});
   std::set<fs::path> files = {exercise.workbook / "exercises" / (exercise.name + ".cpp")};
   add_headers(exercise.workbook / "exercises", files);
   return digest_of_files(files);
@@ -63,6 +62,7 @@ Tooling tooling_for(const NamedExercise& exercise) {
                                  .host_compiler = version_digest(toolkit().host_compiler)};
   Tooling tooling = shared;
   tooling.exercise = exercise_digest(exercise);
+  tooling.is_private = exercise.is_private();
   return tooling;
 }
 

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/installation.h"
 #include "judge/custom_goal.h"
 #include "judge/goals.h"
 
@@ -48,6 +49,8 @@ void validate(const NamedExercise& exercise) {
 
 }  // namespace
 
+bool NamedExercise::is_private() const { return workbook != workbook_folder(); }
+
 std::vector<std::string> NamedExercise::all_cases() const {
   std::vector<std::string> names;
   for (const auto* list : {&cases.required, &cases.large, &cases.gpu, &cases.benchmark}) {
@@ -59,7 +62,6 @@ std::vector<std::string> NamedExercise::all_cases() const {
 }
 
 void Catalog::add(const std::string& name, const std::filesystem::path& module, const std::filesystem::path& workbook) {
-  if (find(name) != nullptr) throw std::runtime_error("two exercises are called " + name);
   // A module stays loaded for good, since its exercise points into it.
   void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* define = library != nullptr ? dlsym(library, "pmpp_define") : nullptr;
@@ -69,9 +71,15 @@ void Catalog::add(const std::string& name, const std::filesystem::path& module, 
   exercise.name = name;
   exercise.workbook = workbook;
   validate(exercise);
+  std::erase_if(exercises_, [&](const NamedExercise& one) { return one.name == name; });
   const auto order = [](const NamedExercise& one) { return std::tie(one.chapter, one.position, one.name); };
   const auto place = std::ranges::upper_bound(exercises_, order(exercise), {}, order);
   exercises_.insert(place, std::move(exercise));
+}
+
+void Catalog::put_first(const std::vector<std::string>& names) {
+  std::ranges::stable_sort(exercises_, {},
+                           [&](const NamedExercise& one) { return std::ranges::find(names, one.name); });
 }
 
 const NamedExercise* Catalog::find(const std::string& name) const {

@@ -13,6 +13,8 @@ struct NamedExercise : Exercise {
   /// The folder that holds its chapters/, starter/ and solutions/.
   std::filesystem::path workbook;
 
+  /// Whether it is an instructor's own, and not the workbook's.
+  bool is_private() const;
   std::filesystem::path task() const { return workbook / "chapters" / chapter / (name + ".md"); }
   /// Relative to a workbook or a learner's workspace.
   std::filesystem::path starter() const { return std::filesystem::path("starter") / chapter / (name + ".cu"); }
@@ -26,10 +28,12 @@ struct NamedExercise : Exercise {
 
 class Catalog {
  public:
-  /// Loads one module. Throws std::runtime_error if it is not an exercise, or its name is taken.
+  /// Loads one module. It replaces any exercise of the same name. Throws std::runtime_error if it is not an exercise.
   void add(const std::string& name, const std::filesystem::path& module, const std::filesystem::path& workbook);
+  /// Moves these to the front, in this order.
+  void put_first(const std::vector<std::string>& names);
 
-  /// In the order of the book.
+  /// In the order of the chapters, unless `put_first` has changed it.
   const std::vector<NamedExercise>& all() const { return exercises_; }
   /// Letter case does not matter. Null if there is none.
   const NamedExercise* find(const std::string& name) const;

@@ -107,7 +107,8 @@ void add_private_exercises(Catalog& catalog, const fs::path& folder, const OnCom
       if (!holds) throw SetupError(fmt::format("{}: {}", entry.path().string(), rule));
     };
     require(is_plain_name(name, "_"), "an exercise's name may hold only small letters, digits and _");
-    require(catalog.find(name) == nullptr, "another exercise has this name. Rename the file");
+    const NamedExercise* namesake = catalog.find(name);
+    require(namesake == nullptr || !namesake->is_private(), "another private exercise has this name. Rename the file");
     add_private_exercise(catalog, folder, name, headers, on_compile);
     const NamedExercise& added = *catalog.find(name);
     require(is_plain_name(added.chapter, "_-"), "its chapter must be a name of small letters, digits, _ and -");

@@ -69,7 +69,7 @@ std::string_view name_of(Origin origin) {
 std::vector<Rung> measured_rungs(const NamedExercise& exercise, const std::string& shape,
                                  const emulator::GpuModel& gpu) {
   const fs::path file = library_folder() / (gpu.name + ".times.json");
-  if (!fs::exists(file)) return {};
+  if (exercise.is_private() || !fs::exists(file)) return {};
   const auto recorded = nlohmann::ordered_json::parse(read_file(file));
   std::vector<Rung> rungs;
   if (const std::optional<double> naive = naive_microseconds(exercise, shape, gpu)) rungs.push_back({"naive", *naive});

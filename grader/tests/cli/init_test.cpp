@@ -32,7 +32,7 @@ TEST_CASE("a workspace has every starter and task, no solution, and is found fro
   CHECK_FALSE(fs::exists(learner.workspace.root / "solutions"));
   write_file(learner.file("blur"), "// mine");
   const fs::path inner = learner.file("blur").parent_path();
-  CHECK_SAYS(output_of(run_pmpp({"list"}, in_folder(inner))), "blur            edited");
+  CHECK_SAYS(output_of(run_pmpp({"list"}, in_folder(inner))), "blur               edited");
   CHECK_SAYS(output_of(run_pmpp({"reset", "blur"}, in_folder(inner))), "blur.cu is the starter again");
 }
 

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "base/storage.h"
 #include "tests/cli/support/learner.h"
 
@@ -82,6 +84,31 @@ TEST_CASE_FIXTURE(Instructor, "a report points to the section of a private lesso
   CHECK_SAYS(pmpp({"check", "course/starter"}, 1), "14-homework/README.md, at \"Launching\"");
 }
 
+TEST_CASE_FIXTURE(Instructor, "a private exercise takes the place of the workbook's that has its name") {
+  write_durably(course / "exercises/compact.cpp", with_change(read_file(definition), "14-homework", "07-scan"));
+  for (const char* part : {"chapters/{}/{}.md", "starter/{}/{}.cu", "solutions/{}/{}.cu"}) {
+    write_durably(course / fmt::format(fmt::runtime(part), "07-scan", "compact"),
+                  read_file(course / fmt::format(fmt::runtime(part), "14-homework", "axpy")));
+  }
+  CHECK_SAYS(pmpp({"check", "course/solutions/07-scan/compact.cu"}, 0), "compact  PASS");
+  pmpp({"init", "student", "--path", "attention"}, 0);
+  for (const char* file : {"chapters/07-scan/compact.md", "starter/07-scan/compact.cu"})
+    CHECK(read_file(home.path() / "student" / file) == read_file(course / file));
+
+  Command student = in_folder(home.path() / "student");
+  student.variables["PMPP_EXERCISES"] = course;
+  student.variables["PMPP_CACHE"] = home.path() / "cache";
+  const std::string on_path = between(output_of(run_pmpp({"list"}, student)), "exercise", "Not on the path");
+  for (const char* name : {" axpy ", " compact "}) CHECK_SAYS(on_path, name);
+  const std::string chapter = output_of(run_pmpp({"check", "14"}, student), 1);
+  CHECK_SAYS(chapter, "axpy  FAIL");
+  CHECK_FALSE(contains(chapter, "collatz"));
+
+  fs::copy(course, home.path() / "other", fs::copy_options::recursive);
+  student.variables["PMPP_EXERCISES"] += ":" + (home.path() / "other").string();
+  CHECK_SAYS(output_of(run_pmpp({"list"}, student), 2), "another private exercise has this name");
+}
+
 TEST_CASE_FIXTURE(Instructor, "a mistake in a private exercise is reported with its cause") {
   const std::string text = read_file(definition);
   write_file(definition, "\n#error unfinished\n");
@@ -90,9 +117,7 @@ TEST_CASE_FIXTURE(Instructor, "a mistake in a private exercise is reported with 
   CHECK_SAYS(list(2), "its chapter must be a name");
   write_file(definition, with_change(text, "4000, \"n=65537\"", "4000, \"n=1\""));
   CHECK_SAYS(list(2), "not one of its large cases");
-  fs::rename(definition, course / "exercises/sort.cpp");
-  CHECK_SAYS(list(2), "another exercise has this name");
-  fs::rename(course / "exercises/sort.cpp", course / "exercises/axpy.old.cpp");
+  fs::rename(definition, course / "exercises/axpy.old.cpp");
   CHECK_SAYS(list(2), "name may hold only");
   fs::remove_all(course / "exercises");
   CHECK_SAYS(list(2), "there is no folder");

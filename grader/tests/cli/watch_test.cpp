@@ -45,7 +45,7 @@ TEST_CASE("watch grades on save, follows the learner between files, and obeys it
   watch.press("n");
   CHECK_SAYS(watch.until("q quit"), "grayscale  FAIL");
   watch.press("l");
-  CHECK_SAYS(watch.until("q quit"), "vectoradd       done");
+  CHECK_SAYS(watch.until("q quit"), "vectoradd          done");
 
   const fs::path header = learner.file("vectoradd").parent_path() / "mine.cuh";
   write_file(header, "#error not yet\n");

@@ -23,11 +23,13 @@ struct Harmless {
   const char* removed;
 };
 
-/// The mutants that are still right. Each must pass every case. In both, the `__match_any_sync` just before the
-/// barrier has already brought the warp together.
+/// The mutants that are still right. Each must pass every case. An intrinsic just before the barrier,
+/// `__match_any_sync` or one of wmma's, has already brought the warp together.
 constexpr Harmless HARMLESS[] = {
     {"sort", "was last written", "__syncwarp()"},
     {"union_index", "was last written", "__syncwarp()"},
+    {"attention", "that other lanes stored", "__syncwarp()"},
+    {"attention", "still to be read", "__syncwarp()"},
 };
 
 constexpr const char* MUTANT_PRELUDE = R"(#include <cstdlib>

@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(Released, "a released workspace keeps its progress, its hints 
   const std::map<std::string, std::string> left = {
       {"vectoradd", "done"}, {"blur", "passed"}, {"grayscale", "failing"}, {"transpose", "edited"}};
   CHECK(standings() == left);
-  CHECK_SAYS(pmpp({"init"}, "workspace"), "is up to date");
+  CHECK_SAYS(pmpp({"init"}, "workspace"), "starter/16-graphs/bfs.cu");
   CHECK(standings() == left);
   for (const auto& [name, standing] : left) {
     const fs::path file = "workspace" / exercise(name).starter();
@@ -76,6 +76,15 @@ TEST_CASE_FIXTURE(Released,
   write_tree(home.path() / "later", {{file, read_file(original / "download" / file)}});
   pmpp({"grade", "later", "--out", "marks", "--rubric", "rubric.toml", "--isolation", "optional"});
   check_marks_are_as_released();
+}
+
+TEST_CASE_FIXTURE(Released, "released marks for a private exercise are never redone on the workbook's of that name") {
+  const std::string task = read_file(original / "marks/state/tasks/101.vectoradd.task");
+  write_file(home.path() / "marks/state/tasks/101.compact.task", replace_all(task, "vectoradd", "compact"));
+  write_file(home.path() / "rubric.toml", replace_all(read_file(original / "rubric.toml"), "vectoradd", "compact"));
+  write_tree(home.path() / "later", {{"studenta_101_9001_compact.cu", "// mine"}});
+  CHECK_SAYS(pmpp({"grade", "later", "--out", "marks", "--rubric", "rubric.toml", "--isolation", "optional"}, "", 2),
+             "a private exercise called compact");
 }
 
 TEST_CASE_FIXTURE(Released, "the private exercise of the released guide still builds, grades and hints") {

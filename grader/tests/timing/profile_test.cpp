@@ -108,7 +108,7 @@ TEST_CASE(
   learner.pmpp({"check", "vectoradd"});
   CHECK(is_fast() == true);
   CHECK(learner.status("vectoradd") == "done");
-  CHECK_SAYS(learner.pmpp({"list"}), "vectoradd       fast");
+  CHECK_SAYS(learner.pmpp({"list"}), "vectoradd          fast");
 }
 
 TEST_CASE("watch gives the verdict first, and then the predicted time beside the last and the best") {

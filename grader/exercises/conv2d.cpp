@@ -47,7 +47,7 @@ void pmpp_define(Exercise& exercise) {
   const std::string measured = "batch=2,channels=16,height=32,width=32,k=4";
   exercise = {
       .chapter = "04-convolution",
-      .position = 1,
+      .position = 5,
       .summary = "a convolution layer of a neural network",
       .parameters =
           "const float* in, const float* filter, float* out, "

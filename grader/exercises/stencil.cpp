@@ -32,7 +32,7 @@ void trial(Trial& t) {
 void pmpp_define(Exercise& exercise) {
   exercise = {
       .chapter = "04-convolution",
-      .position = 2,
+      .position = 3,
       .summary = "one seven-point sweep over a 3D grid",
       .parameters = "const float* in, float* out, int nz, int ny, int nx, float center, float neighbor",
       .cases = {.required = {"nz=1,ny=1,nx=1", "nz=3,ny=3,nx=3", "nz=4,ny=5,nx=7", "nz=1,ny=9,nx=5", "nz=9,ny=1,nx=5",

@@ -1,0 +1,23 @@
+// expect: wrong-result
+// After an odd number of steps, the last one is in the scratch array.
+#include <utility>
+
+__global__ void relax(const float* from, float* to, int height, int width) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, row = i / width, col = i % width;
+  if (row > 0 && row < height - 1 && col > 0 && col < width - 1)
+    to[i] = 0.25f * (from[i - 1] + from[i + 1] + from[i - width] + from[i + width]);
+}
+
+extern "C" void solve(const float* in, float* out, int height, int width, int steps) {
+  const size_t bytes = sizeof(float) * height * width;
+  float* scratch;
+  cudaMalloc(&scratch, bytes);
+  float *from = out, *to = scratch;
+  cudaMemcpy(from, in, bytes, cudaMemcpyDeviceToDevice);
+  cudaMemcpy(to, in, bytes, cudaMemcpyDeviceToDevice);
+  for (int step = 0; step < steps; ++step) {
+    relax<<<(height * width + 255) / 256, 256>>>(from, to, height, width);
+    std::swap(from, to);
+  }
+  cudaFree(scratch);
+}

@@ -1,0 +1,20 @@
+// expect: wrong-result
+// Beyond one tile of 512 bodies, a last tile that is not full is left out.
+__global__ void pull(const float4* bodies, float4* accel, int n, float softening) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  const float4 p = bodies[i];
+  float4 sum = {};
+  for (int j = 0; j < (n < 512 ? n : n / 512 * 512); ++j) {
+    const float4 q = bodies[j];
+    const float dx = q.x - p.x, dy = q.y - p.y, dz = q.z - p.z;
+    const float inverse = rsqrtf(dx * dx + dy * dy + dz * dz + softening * softening);
+    const float scale = q.w * inverse * inverse * inverse;
+    sum = {sum.x + scale * dx, sum.y + scale * dy, sum.z + scale * dz, 0.0f};
+  }
+  accel[i] = sum;
+}
+
+extern "C" void solve(const float4* bodies, float4* accel, int n, float softening) {
+  pull<<<(n + 255) / 256, 256>>>(bodies, accel, n, softening);
+}

@@ -1,0 +1,13 @@
+// expect: wrong-result
+// The mark for no path is the largest 16-bit number, and a real path can be longer.
+constexpr int FAR = 65535;
+
+__global__ void all_pairs(const int* weight, int* d, int n) {
+  for (int e = 0; e < n * n; ++e) d[e] = weight[e] < 0 ? FAR : weight[e];
+  for (int k = 0; k < n; ++k)
+    for (int i = 0; i < n; ++i)
+      for (int j = 0; j < n; ++j) d[i * n + j] = min(d[i * n + j], d[i * n + k] + d[k * n + j]);
+  for (int e = 0; e < n * n; ++e) d[e] = d[e] == FAR ? -1 : d[e];
+}
+
+extern "C" void solve(const int* weight, int* distance, int n) { all_pairs<<<1, 1>>>(weight, distance, n); }

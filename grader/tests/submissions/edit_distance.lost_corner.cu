@@ -1,0 +1,23 @@
+// expect: wrong-result
+// The first cell of a tile of 128 by 128 does not see the tile above and to its left.
+__global__ void fill(const unsigned char* a, const unsigned char* b, int* row, int* distance, int m, int n) {
+  for (int j = 0; j <= n; ++j) row[j] = j;
+  for (int i = 1; i <= m; ++i) {
+    int diagonal = row[0];
+    row[0] = i;
+    for (int j = 1; j <= n; ++j) {
+      const int above = row[j];
+      if (i > 1 && j > 1 && i % 128 == 1 && j % 128 == 1) diagonal = m + n;
+      row[j] = min(diagonal + (a[i - 1] != b[j - 1]), min(above, row[j - 1]) + 1);
+      diagonal = above;
+    }
+  }
+  *distance = row[n];
+}
+
+extern "C" void solve(const unsigned char* a, const unsigned char* b, int* distance, int m, int n) {
+  int* row;
+  cudaMalloc(&row, (n + 1) * sizeof(int));
+  fill<<<1, 1>>>(a, b, row, distance, m, n);
+  cudaFree(row);
+}

@@ -1,0 +1,19 @@
+// expect: out-of-bounds
+// flip.cu with two faults: it loads more than a row, and has no barrier.
+#include "image.h"
+
+constexpr int THREADS = 128;
+constexpr int WIDEST = 1024;
+
+__global__ void flip(int* pixels, int width) {
+  __shared__ int line[WIDEST];
+  int* row = &pixels[blockIdx.x * width];
+  for (int col = threadIdx.x; col < WIDEST; col += THREADS) line[col] = row[col];
+  for (int col = threadIdx.x; col < width; col += THREADS) row[col] = line[width - 1 - col];
+}
+
+int main(int argc, char** argv) {
+  const Image image(argc, argv);
+  flip<<<image.height, THREADS>>>(image.pixels, image.width);
+  image.expect_flipped();
+}

@@ -46,7 +46,7 @@ void pmpp_define(Exercise& exercise) {
                 .gpu = {"n=33554467,sensors=1", "n=4000037,sensors=1024,rising"},
                 .benchmark = {"n=16777216,sensors=1024", "n=67108864,sensors=64"},
                 .repeating = {"n"}},
-      .goals = {{Measure::Parallel, 8000, "n=1048576,sensors=64"},
+      .goals = {{Measure::Parallel, 12000, "n=1048576,sensors=64"},
                 {Measure::OwnKernels, 0, "n=1048576,sensors=64"},
                 {Measure::FewAtomics, 0.6, "n=1048576,sensors=64"},
                 {Measure::Pace, 500, "n=1048576,sensors=64", "n=67108864,sensors=64"}},

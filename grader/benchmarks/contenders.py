@@ -64,7 +64,7 @@ def fill_compile_cache(definition: Definition) -> None:
 
 def formula_trial(formula: Formula, problem: Problem, _: Outputs) -> tuple[Trial, Outputs]:
     outputs: Outputs = {}
-    arguments = problem.formula_arguments()
+    arguments = problem.formula_arguments(formula)
     return Trial(lambda: outputs.update(formula(**arguments)), outputs.clear), outputs
 
 

@@ -76,8 +76,8 @@ class Problem:
         changed = self.workload.arguments | {name: change(x) for name, x in self.tensors.items()}
         return replace(self, workload=replace(self.workload, arguments=changed))
 
-    def formula_arguments(self) -> Arguments:
-        return needed_by(self.formula, self.definition, self.workload.arguments)
+    def formula_arguments(self, formula: Formula | None = None) -> Arguments:
+        return needed_by(formula or self.formula, self.definition, self.workload.arguments)
 
     def solve_arguments(self, outputs: Outputs) -> list[Any]:
         given = self.workload.arguments | outputs

@@ -17,6 +17,7 @@ nav:
       - docs/install.md
       - For learners:
           - docs/learners.md
+          - docs/paths.md
           - docs/goals.md
           - docs/timing.md
       - For instructors:

@@ -56,6 +56,15 @@ def table(records: Sequence[Record]) -> Iterator[str]:
         yield f"| {' | '.join(cells)} |"
 
 
+def plain_table(records: Sequence[Record]) -> Iterator[str]:
+    kinds = [kind for kind in COLUMNS if any(kind in record["times"] for record in records)]
+    yield f"| Exercise | Shape | {' | '.join(kinds)} |"
+    yield "|---|---|" + "--:|" * len(kinds)
+    for record in records:
+        name = record["exercise"] + ("‡" if "file" in record else "")
+        yield f"| {' | '.join([name, shape_name(record), *(time_cell(record, kind) for kind in kinds)])} |"
+
+
 def fft_table(records: Sequence[Record]) -> Iterator[str]:
     if transformed := [record for record in records if "torch.fft" in record["times"]]:
         yield "\n### conv2d by a whole-image FFT\n"
@@ -80,10 +89,13 @@ def figures(results: Record) -> Iterator[str]:
     if missing := sorted(solved - {record["exercise"] for record in records}):
         yield f"\nNot measured: {', '.join(missing)}."
     yield "\n### Headline shapes\n"
-    yield from table([record for record in records if record["headline"]])
+    tuned = [record for record in records if record["exercise"] in solved]
+    yield from table([record for record in tuned if record["headline"]])
     yield from fft_table(records)
     yield "\n### Other shapes\n"
-    yield from table([record for record in records if not record["headline"]])
+    yield from table([record for record in tuned if not record["headline"]])
+    yield "\n### Exercises with no tuned solution\n"
+    yield from plain_table([record for record in records if record["exercise"] not in solved])
 
 
 def main() -> None:

@@ -92,7 +92,7 @@ def points(records: Sequence[Record]) -> Iterator[str]:
 
 
 def draw(results: Record) -> str:
-    last_shapes = {record["exercise"]: record for record in results["results"]}
+    last_shapes = {record["exercise"]: record for record in results["results"] if "tuned" in record["times"]}
     style = f'font-family="sans-serif" font-size="11" fill="{INK}"'
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" {style}>',

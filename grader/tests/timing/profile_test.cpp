@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <regex>
 
 #include "judge/profile/ladder.h"
 #include "report/text.h"
@@ -83,8 +84,12 @@ TEST_CASE("every benchmark shape has measured times to stand beside, and every t
     INFO(one.name);
     for (const std::string& shape : one.cases.benchmark)
       CHECK(measured_rungs(one, shape, timing::goal_gpu()).size() >= 3);
-    CHECK_SAYS(replace_all(read_file(one.task()), "\n", " "),
-               "predicts " + figure_text(fast_microseconds(one).value()) + " µs or less");
+    const std::string figure = figure_text(fast_microseconds(one).value());
+    if (environment("PMPP_REWRITE_FIGURES") == "1") {
+      write_file(one.task(),
+                 std::regex_replace(read_file(one.task()), std::regex(R"([\d,.]+(?=\sµs\sor\sless))"), figure));
+    }
+    CHECK_SAYS(replace_all(read_file(one.task()), "\n", " "), "predicts " + figure + " µs or less");
   }
 }
 

@@ -38,7 +38,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 40000, measured},
                 {Measure::OwnKernels, 0, measured},
                 {Measure::Reuse, 100, measured},
-                {Measure::Pace, 2300, measured, "n=67108864,radius=32"}},
+                {Measure::Pace, 1600, measured, "n=67108864,radius=32"}},
       .trial = trial,
       .operations = operations,
   };

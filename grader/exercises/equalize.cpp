@@ -68,7 +68,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, measured},
                 {Measure::FewAtomics, 0.45, measured},
                 {.measure = Measure::Custom, .limit = 0, .at = measured, .name = "no round trip", .custom = downloads},
-                {Measure::Pace, 600, measured, "n=67108864"}},
+                {Measure::Pace, 270, measured, "n=67108864"}},
       .trial = trial,
   };
 }

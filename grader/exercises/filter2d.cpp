@@ -51,7 +51,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 60000, measured},
                 {Measure::OwnKernels, 0, measured},
                 {Measure::Reuse, 500, measured},
-                {Measure::Pace, 2200, measured, "height=4096,width=4096,radius=7"}},
+                {Measure::Pace, 1300, measured, "height=4096,width=4096,radius=7"}},
       .trial = trial,
       .operations = operations,
   };

@@ -3,7 +3,7 @@
 
 constexpr int LEVELS = 256;
 constexpr int THREADS = LEVELS;  // One thread looks after each level.
-constexpr int PIXELS_PER_BLOCK = 32 * THREADS;
+constexpr int PIXELS_PER_BLOCK = 64 * THREADS;
 
 // What one stage leaves for the next.
 struct Scratch {
@@ -17,7 +17,16 @@ __global__ void count_levels(const unsigned char* in, unsigned* counts, int n) {
   block_counts[level] = 0;
   __syncthreads();  // No thread may count a level that another has yet to clear.
 
-  for (int i = blockIdx.x * THREADS + threadIdx.x; i < n; i += gridDim.x * THREADS) atomicAdd(&block_counts[in[i]], 1u);
+  // A load fetches four pixels. The first few threads of the grid take those that are left over.
+  const int thread = blockIdx.x * THREADS + threadIdx.x, left_over = n / 4 * 4 + thread;
+  for (int i = thread; i < n / 4; i += gridDim.x * THREADS) {
+    const uchar4 four = reinterpret_cast<const uchar4*>(in)[i];
+    atomicAdd(&block_counts[four.x], 1u);
+    atomicAdd(&block_counts[four.y], 1u);
+    atomicAdd(&block_counts[four.z], 1u);
+    atomicAdd(&block_counts[four.w], 1u);
+  }
+  if (left_over < n) atomicAdd(&block_counts[in[left_over]], 1u);
   __syncthreads();  // No thread may merge a level that others still count.
 
   atomicAdd(&counts[level], block_counts[level]);
@@ -43,7 +52,13 @@ __global__ void look_up(const unsigned char* in, const unsigned char* table, uns
   block_table[threadIdx.x] = table[threadIdx.x];
   __syncthreads();  // A pixel may need an entry that another thread loads.
 
-  for (int i = blockIdx.x * THREADS + threadIdx.x; i < n; i += gridDim.x * THREADS) out[i] = block_table[in[i]];
+  const int thread = blockIdx.x * THREADS + threadIdx.x, left_over = n / 4 * 4 + thread;
+  for (int i = thread; i < n / 4; i += gridDim.x * THREADS) {
+    const uchar4 four = reinterpret_cast<const uchar4*>(in)[i];
+    reinterpret_cast<uchar4*>(out)[i] =
+        make_uchar4(block_table[four.x], block_table[four.y], block_table[four.z], block_table[four.w]);
+  }
+  if (left_over < n) out[left_over] = block_table[in[left_over]];
 }
 
 extern "C" void solve(const unsigned char* in, unsigned char* out, int n) {

@@ -1,4 +1,4 @@
-// expect: goals
+// expect: pass
 // A thread for each pixel of the patch. Those in the halo load, and compute nothing.
 constexpr int PATCH = 32;
 

@@ -67,7 +67,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, "n=400009,keep=50"},
                 {Measure::WorkEfficient, 250, "n=400009,keep=50"},
                 {Measure::FewPasses, 4, "n=400009,keep=50"},
-                {Measure::Pace, 1250, "n=4200013,keep=50", "n=134217728,keep=50"}},
+                {Measure::Pace, 1150, "n=4200013,keep=50", "n=134217728,keep=50"}},
       .trial = trial,
   };
 }

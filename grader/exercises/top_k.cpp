@@ -59,17 +59,19 @@ void pmpp_define(Exercise& exercise) {
       .cases = {.required = {"rows=1,cols=1,k=1", "rows=2,cols=7,k=3", "rows=3,cols=33,k=33,awkward",
                              "rows=35,cols=5,k=2,negative", "rows=2,cols=130,k=40,ties", "rows=2,cols=257,k=17,masked",
                              "rows=3,cols=1024,k=1", "rows=2,cols=1025,k=8,equal", "rows=1,cols=1031,k=50,close",
-                             "rows=1,cols=2053,k=33,ascending", "rows=1,cols=263,k=256,awkward"},
+                             "rows=1,cols=1201,k=40,masked", "rows=1,cols=2053,k=33,ascending",
+                             "rows=2,cols=2503,k=9,negative", "rows=1,cols=2503,k=100,awkward",
+                             "rows=1,cols=263,k=256,awkward"},
                 // In the second, more elements tie than 16 bits can count.
                 .large = {"rows=2,cols=16411,k=256,strided", "rows=1,cols=66001,k=5,equal", "rows=2,cols=131072,k=50"},
                 .gpu = {"rows=70001,cols=67,k=9,ties", "rows=3,cols=1000000,k=256,ascending"},
-                .benchmark = {"rows=1,cols=131072,k=50", "rows=64,cols=131072,k=8", "rows=256,cols=131072,k=256",
+                .benchmark = {"rows=64,cols=131072,k=8", "rows=1,cols=131072,k=50", "rows=256,cols=131072,k=256",
                               "rows=1024,cols=131072,k=50"},
                 .repeating = {"rows"}},
       .goals = {{Measure::Parallel, 200000, "rows=2,cols=131072,k=50"},
                 {Measure::OwnKernels, 0, "rows=2,cols=131072,k=50"},
                 {Measure::FewPasses, 8, "rows=2,cols=131072,k=50"},
-                {Measure::Pace, 2400, "rows=2,cols=131072,k=50", "rows=1024,cols=131072,k=50"}},
+                {Measure::Pace, 1450, "rows=2,cols=131072,k=50", "rows=1024,cols=131072,k=50"}},
       .trial = trial,
   };
 }

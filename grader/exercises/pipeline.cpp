@@ -31,10 +31,10 @@ void pmpp_define(Exercise& exercise) {
       .parameters = "const float* host_in, float* host_out, int n, int rounds",
       .cases = {.required = {"n=1,rounds=1", "n=3,rounds=2", "n=33,rounds=0", "n=257,rounds=7", "n=67,rounds=100",
                              "n=1025,rounds=33", "n=4096,rounds=4", "n=20011,rounds=3"},
-                // How a solution cuts its chunks may depend on n, so the pace is taken at almost the headline's size.
+                // How a solution cuts its chunks may depend on n, so the pace is scaled to a shape of almost this size.
                 .large = {"n=8388593,rounds=4"},
                 .gpu = {"n=67108859,rounds=100"},
-                .benchmark = {"n=1048576,rounds=100", "n=8388608,rounds=4"},
+                .benchmark = {"n=8388608,rounds=4", "n=33554432,rounds=4"},
                 .repeating = {"n"}},
       // Overlap can at best halve the time, so the limit of the pace lies between that and no overlap.
       .goals = {{Measure::Parallel, 200000, "n=8388593,rounds=4"},

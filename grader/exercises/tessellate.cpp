@@ -60,7 +60,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 50000, "curves=16000,most=30,uneven"},
                 {Measure::OwnKernels, 0, "curves=16000,most=30,uneven"},
                 {Measure::Balanced, 5000, "curves=15,most=30,lopsided"},
-                {Measure::Pace, 1100, "curves=16000,most=30,uneven", "curves=2000000,most=30,uneven"}},
+                {Measure::Pace, 800, "curves=16000,most=30,uneven", "curves=2000000,most=30,uneven"}},
       .trial = trial,
   };
 }

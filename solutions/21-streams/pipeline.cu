@@ -5,7 +5,7 @@
 
 constexpr int THREADS = 256;
 constexpr int STREAMS = 4;      // at least one for each of the upload, the kernel and the download
-constexpr int CHUNK = 1 << 19;  // floats: 2 MiB take far longer to copy than to ask for
+constexpr int CHUNK = 1 << 20;  // floats: 4 MiB take far longer to copy than to ask for
 
 __global__ void settle(float* chunk, int n, int rounds) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -25,7 +25,7 @@ extern "C" void solve(const float* host_in, float* host_out, int n, int rounds) 
     cudaStreamWaitEvent(to, done);
   };
   float* x;
-  cudaMallocAsync(&x, n * sizeof(float), up);
+  cudaMallocAsync(&x, n * sizeof(float), nullptr);
   const int chunk = (n / CHUNKS / 32 + 1) * 32;
   for (int first = 0; first < n; first += chunk) {
     const int count = std::min(chunk, n - first);
@@ -35,7 +35,8 @@ extern "C" void solve(const float* host_in, float* host_out, int n, int rounds) 
     hand_over(work, down);
     cudaMemcpyAsync(host_out + first, x + first, count * sizeof(float), cudaMemcpyDeviceToHost, down);
   }
-  cudaFreeAsync(x, down);
+  hand_over(down, nullptr);  // A timer in the default stream then sees the end of the work.
+  cudaFreeAsync(x, nullptr);
   cudaEventDestroy(done);
   for (cudaStream_t stream : {up, work, down}) cudaStreamDestroy(stream);
 }

@@ -1,4 +1,5 @@
-// expect: goals
+// expect: pass
+// misses: pace
 // Each point searches all the offsets, and is computed from the powers of t.
 __global__ void draw(const float2* control, const int* offsets, float2* points, int curves) {
   const int point = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,0 +1,19 @@
+// expect: wrong-result
+// An entry travels as two floats, which rounds a large column.
+__global__ void convert(const int* row, const int* col, const float* value, int* row_start, int* csr_col,
+                        float* csr_value, int rows, int nnz) {
+  for (int i = 0; i < nnz; ++i) ++row_start[row[i]];
+  for (int r = 0; r < rows; ++r) row_start[r + 1] += row_start[r];
+  for (int i = 0; i < nnz; ++i) {
+    const float2 entry{static_cast<float>(col[i]), value[i]};
+    const int place = --row_start[row[i]];
+    csr_col[place] = static_cast<int>(entry.x);
+    csr_value[place] = entry.y;
+  }
+}
+
+extern "C" void solve(const int* row, const int* col, const float* value, int* row_start, int* csr_col,
+                      float* csr_value, int rows, int nnz) {
+  cudaMemset(row_start, 0, (rows + 1) * sizeof(int));
+  convert<<<1, 1>>>(row, col, value, row_start, csr_col, csr_value, rows, nnz);
+}

@@ -1,0 +1,25 @@
+// expect: wrong-result
+// A vertex looks for the frontier along its own edges, which is right only if every edge has a twin that leads back.
+__global__ void step(const int* edge_start, const int* target, int* level, int vertices, int depth, int* found) {
+  const int v = blockIdx.x * blockDim.x + threadIdx.x;
+  const volatile int* current = level;
+  if (v >= vertices || current[v] != -1) return;
+  for (int e = edge_start[v]; e < edge_start[v + 1]; ++e) {
+    if (current[target[e]] != depth) continue;
+    atomicExch(&level[v], depth + 1);
+    atomicExch(found, 1);
+  }
+}
+
+extern "C" void solve(const int* edge_start, const int* target, int* level, int vertices, int edges, int source) {
+  int* found;
+  cudaMalloc(&found, sizeof(int));
+  cudaMemset(level, 0xff, vertices * sizeof(int));
+  cudaMemset(level + source, 0, sizeof(int));
+  for (int depth = 0, more = 1; more != 0; ++depth) {
+    cudaMemset(found, 0, sizeof(int));
+    step<<<(vertices + 255) / 256, 256>>>(edge_start, target, level, vertices, depth, found);
+    cudaMemcpy(&more, found, sizeof(int), cudaMemcpyDeviceToHost);
+  }
+  cudaFree(found);
+}

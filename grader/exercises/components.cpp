@@ -83,7 +83,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 50000, grid},
                 {Measure::OwnKernels, 0, grid},
                 {Measure::FewPasses, 80, paths},
-                {Measure::Pace, 1300, grid, headline}},
+                {Measure::Pace, 1100, grid, headline}},
       .trial = trial,
   };
 }

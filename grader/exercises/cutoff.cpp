@@ -7,7 +7,7 @@ using namespace pmpp;
 namespace {
 
 /// A `solid` case has an atom for every so many points, so that a larger grid only repeats the work of a smaller one.
-constexpr int POINTS_FOR_AN_ATOM = 32;
+constexpr int POINTS_FOR_AN_ATOM = 16;
 
 int count_of(const Trial& t) {
   return t.has("solid") ? std::max(t.size("nz") * t.size("ny") * t.size("nx") / POINTS_FOR_AN_ATOM, 1)
@@ -50,7 +50,7 @@ void trial(Trial& t) {
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
-  const std::string measured = "nz=32,ny=32,nx=32,reach=6,solid", headline = "nz=128,ny=128,nx=128,reach=6,solid";
+  const std::string measured = "nz=40,ny=32,nx=32,reach=6,solid", headline = "nz=64,ny=128,nx=128,reach=6,solid";
   const CustomMeasure work = {
       .unit = "instructions for each point",
       .explanation =
@@ -71,13 +71,13 @@ void pmpp_define(Exercise& exercise) {
                 // The first has more bins than a block has threads, unless they are very large.
                 .large = {"count=11,nz=1,ny=263,nx=257,reach=3", measured},
                 .gpu = {"count=100003,nz=37,ny=41,nx=43,reach=9,clump", "count=20011,nz=251,ny=256,nx=131,reach=2"},
-                .benchmark = {"nz=64,ny=64,nx=64,reach=12,solid", headline},
+                .benchmark = {"nz=48,ny=48,nx=48,reach=12,solid", headline},
                 .repeating = {"nz", "ny", "nx"}},
       .goals = {{Measure::Parallel, 150000, measured},
                 {Measure::OwnKernels, 0, measured},
                 {Measure::FewAtomics, 40, measured},
-                {.measure = Measure::Custom, .limit = 6000, .at = measured, .name = "near atoms", .custom = work},
-                {Measure::Pace, 750, measured, headline}},
+                {.measure = Measure::Custom, .limit = 13000, .at = measured, .name = "near atoms", .custom = work},
+                {Measure::Pace, 720, measured, headline}},
       .trial = trial,
       // An atom reaches about 4 reach³ points, and a term takes 14 operations.
       .operations = [](const Trial& t) { return 56.0 * count_of(t) * std::pow(t.size("reach"), 3); },

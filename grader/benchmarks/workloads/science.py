@@ -7,7 +7,7 @@ from torch import Tensor
 from workloads import LONG_SUM_TOLERANCE, integers, normal, uniform, workload
 
 SPACING = 0.5
-POINTS_FOR_AN_ATOM = 32
+POINTS_FOR_AN_ATOM = 16
 
 
 @workload

@@ -77,7 +77,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, measured},
                 {Measure::FewAtomics, 40, measured},
                 {.measure = Measure::Custom, .limit = 13000, .at = measured, .name = "near atoms", .custom = work},
-                {Measure::Pace, 720, measured, headline}},
+                {Measure::Pace, 620, measured, headline}},
       .trial = trial,
       // An atom reaches about 4 reach³ points, and a term takes 14 operations.
       .operations = [](const Trial& t) { return 56.0 * count_of(t) * std::pow(t.size("reach"), 3); },

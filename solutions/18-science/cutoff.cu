@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-constexpr int SIDE = 8;  // Of a bin, in points.
+constexpr int SIDE = 8;    // Of a bin, in points.
+constexpr int POINTS = 4;  // For each thread, along z.
 constexpr int THREADS = 256;
 
 // A bin's atoms are sorted[begin] to sorted[begin + size - 1].
@@ -34,34 +35,38 @@ __global__ void seat_atoms(const float4* atoms, int count, const Bin* bins, cons
   if (a < count) sorted[bins[seats[a].x].begin + seats[a].y] = atoms[a];
 }
 
-__device__ float sum_of_bin(const float4* sorted, Bin bin, float3 point, float inverse_square) {
-  float total = 0.0f;
+// Adds a bin's terms at the points (px, py, pz[p]).
+__device__ void add_bin(const float4* sorted, Bin bin, float px, float py, const float* pz, float inverse_square,
+                        float* totals) {
   for (int k = 0; k < bin.size; ++k) {
     const float4 source = sorted[bin.begin + k];
-    const float3 d = make_float3(point.x - source.x, point.y - source.y, point.z - source.z);
-    const float square = d.x * d.x + d.y * d.y + d.z * d.z;
-    const float left = 1.0f - square * inverse_square;
-    if (left > 0.0f) total += source.w * rsqrtf(square) * left * left;
+    const float across = (px - source.x) * (px - source.x) + (py - source.y) * (py - source.y);
+    for (int p = 0; p < POINTS; ++p) {
+      const float square = (pz[p] - source.z) * (pz[p] - source.z) + across;
+      const float left = fmaxf(1.0f - square * inverse_square, 0.0f);  // It is 0 beyond the radius, with no branch.
+      totals[p] += source.w * rsqrtf(square) * left * left;
+    }
   }
-  return total;
 }
 
 // `reach` is the radius in bins, rounded up.
 __global__ void sum_near_bins(const float4* sorted, const Bin* bins, float* potential, int nz, int ny, int nx,
                               float spacing, float inverse_square, int reach) {
   const int3 own = make_int3(blockIdx.x, blockIdx.y, blockIdx.z), shape = make_int3(gridDim.x, gridDim.y, gridDim.z);
-  const int x = own.x * SIDE + threadIdx.x, y = own.y * SIDE + threadIdx.y, z = own.z * SIDE + threadIdx.z;
-  if (x >= nx || y >= ny || z >= nz) return;
-  const float3 point = make_float3(x * spacing, y * spacing, z * spacing);
+  const int x = own.x * SIDE + threadIdx.x, y = own.y * SIDE + threadIdx.y, z = own.z * SIDE + threadIdx.z * POINTS;
+  if (x >= nx || y >= ny) return;
+  float pz[POINTS], totals[POINTS] = {};
+  for (int p = 0; p < POINTS; ++p) pz[p] = (z + p) * spacing;
 
-  float total = 0.0f;
   for (int bz = max(own.z - reach, 0); bz <= min(own.z + reach, shape.z - 1); ++bz) {
     for (int by = max(own.y - reach, 0); by <= min(own.y + reach, shape.y - 1); ++by) {
       for (int bx = max(own.x - reach, 0); bx <= min(own.x + reach, shape.x - 1); ++bx)
-        total += sum_of_bin(sorted, bins[(bz * shape.y + by) * shape.x + bx], point, inverse_square);
+        add_bin(sorted, bins[(bz * shape.y + by) * shape.x + bx], x * spacing, y * spacing, pz, inverse_square, totals);
     }
   }
-  potential[(z * ny + y) * nx + x] = total;
+  for (int p = 0; p < POINTS; ++p) {
+    if (z + p < nz) potential[((z + p) * ny + y) * nx + x] = totals[p];
+  }
 }
 
 int blocks_for(int items, int each) { return (items + each - 1) / each; }
@@ -83,8 +88,8 @@ extern "C" void solve(const float4* atoms, float* potential, int count, int nz, 
   claim_room<<<blocks_for(n, THREADS), THREADS>>>(bins, n, &bins[n].size);
   seat_atoms<<<blocks_for(count, THREADS), THREADS>>>(atoms, count, bins, seats, sorted);
   const int reach = static_cast<int>(std::ceil(radius / width));
-  sum_near_bins<<<shape, dim3(SIDE, SIDE, SIDE)>>>(sorted, bins, potential, nz, ny, nx, spacing,
-                                                   1.0f / (radius * radius), reach);
+  sum_near_bins<<<shape, dim3(SIDE, SIDE, SIDE / POINTS)>>>(sorted, bins, potential, nz, ny, nx, spacing,
+                                                            1.0f / (radius * radius), reach);
   cudaFreeAsync(sorted, 0);
   cudaFreeAsync(seats, 0);
   cudaFreeAsync(bins, 0);

@@ -13,6 +13,7 @@ __global__ void sum_columns(const float4* atoms, float* potential, int count, in
   float pz[POINTS], sums[POINTS] = {};
   for (int p = 0; p < POINTS; ++p) pz[p] = (first_plane + p) * spacing;
 
+#pragma unroll 4
   for (int next = 0; next < count; ++next) {
     const float4 source = atoms[next];
     const float across = (px - source.x) * (px - source.x) + (py - source.y) * (py - source.y);

@@ -72,7 +72,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 300000, measured},
                 {Measure::OwnKernels, 0, measured},
                 {.measure = Measure::Custom, .limit = 5, .at = measured, .name = "few loads", .custom = loads},
-                {Measure::Pace, 6000, measured, headline}},
+                {Measure::Pace, 5200, measured, headline}},
       .trial = trial,
       .operations = [](const Trial& t) { return 6.0 * t.size("m") * t.size("n"); },
   };

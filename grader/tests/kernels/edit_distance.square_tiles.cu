@@ -26,8 +26,9 @@ __global__ void fill_wave(const unsigned char* a, const unsigned char* b, int* r
     }
     __syncthreads();  // Other threads loaded the edges.
     for (int step = 0; step < height + width - 1; ++step) {
-      for (int i = max(step - width + 1, 0) + threadIdx.x; i <= min(step, height - 1); i += THREADS) {
-        const int j = step - i;
+      for (int base = 0; base < TILE; base += THREADS) {
+        const int i = base + threadIdx.x, j = step - i;
+        if (i >= height || j < 0 || j >= width) continue;
         table[i + 1][j + 1] = min(table[i][j] + (down[i] != across[j]), min(table[i][j + 1], table[i + 1][j]) + 1);
       }
       __syncthreads();  // The next step reads this one's cells.

@@ -116,7 +116,7 @@ def kernel_times(model: Model, x: Tensor, target: Tensor) -> list[tuple[str, flo
     parameters = new_parameters()
     model(x, target, *parameters).backward()  # The first call may compile, load kernels and allocate.
     torch.cuda.synchronize()
-    with profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA]) as profiler:
+    with profile(activities=[ProfilerActivity.CPU, ProfilerActivity.CUDA], acc_events=True) as profiler:
         torch.autograd.grad(model(x, target, *parameters), parameters)
         torch.cuda.synchronize()
     on_gpu = [one for one in profiler.events() if one.device_type == DeviceType.CUDA and not one.is_user_annotation]

@@ -60,7 +60,7 @@ void trial(Trial& t) {
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
-  const std::string tall = "rows=8195,cols=33", wide = "rows=128,cols=4096", headline = "rows=32768,cols=4096";
+  const std::string tall = "rows=8195,cols=33", wide = "rows=512,cols=768", headline = "rows=65536,cols=768";
   exercise = {
       .chapter = "19-training",
       .position = 3,
@@ -71,15 +71,15 @@ void pmpp_define(Exercise& exercise) {
       .cases = {.required = {"rows=1,cols=1", "rows=3,cols=7", "rows=5,cols=33", "rows=5,cols=33,narrow",
                              "rows=259,cols=3", "rows=23,cols=37,large_mean", "rows=9,cols=257", "rows=67,cols=132",
                              "rows=3,cols=4099,sparse", "rows=13,cols=1025,large_mean"},
-                .large = {"rows=3,cols=16411,sparse", tall, wide},
+                .large = {"rows=9,cols=4096", "rows=3,cols=16411,sparse", tall, wide},
                 .gpu = {"rows=262144,cols=129,large_mean", "rows=4099,cols=16411,sparse"},
-                .benchmark = {"rows=65536,cols=768", headline},
+                .benchmark = {"rows=32768,cols=4096", headline},
                 .repeating = {"rows"}},
-      .goals = {{Measure::Parallel, 100000, wide},
+      .goals = {{Measure::Parallel, 40000, wide},
                 {Measure::OwnKernels, 0, wide},
                 {Measure::Coalesced, 2.5, wide},
                 {Measure::FewAtomics, 0.75, tall},
-                {Measure::Pace, 2500, wide, headline}},
+                {Measure::Pace, 850, wide, headline}},
       .trial = trial,
   };
 }

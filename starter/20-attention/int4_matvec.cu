@@ -9,5 +9,5 @@ __global__ void multiply(const unsigned char* weights, const half* scales, const
 
 // Runs on the CPU. All four pointers point to the GPU's memory.
 extern "C" void solve(const unsigned char* weights, const half* scales, const half* x, half* y, int rows, int cols) {
-  // TODO: launch multiply with a warp for each row.
+  // TODO: launch multiply with a block for each row.
 }

@@ -81,7 +81,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::OwnKernels, 0, measured},
                 {Measure::TensorCores, 0.8, measured},
                 {.measure = Measure::Custom, .limit = 8, .at = measured, .name = "few stores", .custom = stores},
-                {Measure::Pace, 3200, measured, "heads=32,tokens=4096,dim=64"}},
+                {Measure::Pace, 3000, measured, "heads=32,tokens=4096,dim=64"}},
       .trial = trial,
       .operations = operations,
   };

@@ -74,7 +74,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 30000, lone},
                 {Measure::OwnKernels, 0, grouped},
                 {Measure::Coalesced, 2.5, grouped},
-                {Measure::Pace, 280, grouped, headline}},
+                {Measure::Pace, 220, grouped, headline}},
       .trial = trial,
       .reads_every_input = false,
   };

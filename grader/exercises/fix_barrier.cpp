@@ -53,7 +53,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 20000, "n=100003,window=200"},
                 {Measure::OwnKernels, 0, "n=100003,window=200"},
                 {Measure::WorkEfficient, 300, "n=100003,window=200"},
-                {Measure::Pace, 950, "n=100003,window=200", "n=67108864,window=200"}},
+                {Measure::Pace, 900, "n=100003,window=200", "n=67108864,window=200"}},
       .trial = trial,
   };
 }

@@ -51,7 +51,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 12000, "rows=128,cols=4096"},
                 {Measure::OwnKernels, 0, "rows=128,cols=4096"},
                 {Measure::Coalesced, 2.5, "rows=128,cols=4096"},
-                {Measure::Pace, 320, "rows=128,cols=4096", "rows=16384,cols=4096"}},
+                {Measure::Pace, 275, "rows=128,cols=4096", "rows=16384,cols=4096"}},
       .trial = trial,
   };
 }

@@ -1,33 +1,37 @@
-// fix_streams, the timid repair: one stream puts everything in order, so no upload runs beside a download.
+// fix_streams, the timid repair: one stream puts everything in order, so no copy runs beside a kernel or another copy.
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <climits>
 
 constexpr int THREADS = 256;
 constexpr int CHUNKS = 16;
 
-__global__ void decode(const int* codes, const float* table, float* values, int n) {
+__global__ void measure(const int* points, const int* marks, int* gaps, int n, int m) {
   const int i = blockIdx.x * THREADS + threadIdx.x;
-  if (i < n) values[i] = table[codes[i]];
+  if (i >= n) return;
+  const int point = points[i];
+  int gap = INT_MAX;
+  for (int j = 0; j < m; ++j) gap = min(gap, abs(point - marks[j]));
+  gaps[i] = gap;
 }
 
-extern "C" void solve(const int* host_codes, const float* host_table, float* host_out, int n, int entries) {
+extern "C" void solve(const int* host_points, const int* host_marks, int* host_gaps, int n, int m) {
   const int chunk = (n + CHUNKS - 1) / CHUNKS;
-  int* codes;
-  float *table, *values;
-  cudaMallocAsync(&table, entries * sizeof(float), 0);
-  cudaMallocAsync(&codes, chunk * sizeof(int), 0);
-  cudaMallocAsync(&values, chunk * sizeof(float), 0);
+  int *marks, *points, *gaps;
+  cudaMallocAsync(&marks, m * sizeof(int), 0);
+  cudaMallocAsync(&points, chunk * sizeof(int), 0);
+  cudaMallocAsync(&gaps, chunk * sizeof(int), 0);
 
-  cudaMemcpyAsync(table, host_table, entries * sizeof(float), cudaMemcpyHostToDevice);
+  cudaMemcpyAsync(marks, host_marks, m * sizeof(int), cudaMemcpyHostToDevice);
   for (int first = 0; first < n; first += chunk) {
     const int count = std::min(chunk, n - first);
-    cudaMemcpyAsync(codes, host_codes + first, count * sizeof(int), cudaMemcpyHostToDevice);
-    decode<<<(count + THREADS - 1) / THREADS, THREADS>>>(codes, table, values, count);
-    cudaMemcpyAsync(host_out + first, values, count * sizeof(float), cudaMemcpyDeviceToHost);
+    cudaMemcpyAsync(points, host_points + first, count * sizeof(int), cudaMemcpyHostToDevice);
+    measure<<<(count + THREADS - 1) / THREADS, THREADS>>>(points, marks, gaps, count, m);
+    cudaMemcpyAsync(host_gaps + first, gaps, count * sizeof(int), cudaMemcpyDeviceToHost);
   }
 
-  cudaFreeAsync(values, 0);
-  cudaFreeAsync(codes, 0);
-  cudaFreeAsync(table, 0);
+  cudaFreeAsync(gaps, 0);
+  cudaFreeAsync(points, 0);
+  cudaFreeAsync(marks, 0);
 }

@@ -30,12 +30,15 @@ def fix_shuffle(x: Tensor, rows: int, cols: int) -> Outputs:
     return {"rises": (steps > 0).sum(1), "jump": steps.abs().amax(1)}
 
 
-def fix_streams(host_codes: Tensor, host_table: Tensor) -> Outputs:
+def fix_streams(host_points: Tensor, host_marks: Tensor, m: int) -> Outputs:
     """It goes through the GPU where there is one, as a solution must."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    values = host_table.to(device, non_blocking=True).index_select(0, host_codes.to(device, non_blocking=True))
-    out = torch.empty(values.shape, dtype=values.dtype, pin_memory=values.is_cuda)
-    return {"host_out": out.copy_(values)}
+    points, marks = host_points.to(device, non_blocking=True), host_marks.to(device, non_blocking=True).sort().values
+    above = torch.bucketize(points, marks)
+    gaps = torch.minimum(
+        (points - marks[(above - 1).clamp(min=0)]).abs(), (points - marks[above.clamp(max=m - 1)]).abs()
+    )
+    return {"host_gaps": torch.empty(gaps.shape, dtype=gaps.dtype, pin_memory=gaps.is_cuda).copy_(gaps)}
 
 
 def fix_slow(score: Tensor, n: int) -> Outputs:

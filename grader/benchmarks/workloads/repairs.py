@@ -29,13 +29,12 @@ def fix_shuffle(rows: int, cols: int) -> Workload:
 
 
 @workload
-def fix_streams(n: int, entries: int) -> Workload:
-    pin = DEVICE == "cuda"
-    inputs = {
-        "host_codes": torch.randint(entries, (n,), dtype=torch.int32, pin_memory=pin),
-        "host_table": torch.randn(entries, pin_memory=pin),
-    }
-    return Workload(inputs, n, tolerance=0, compiles=False, pinned=True)
+def fix_streams(n: int, m: int) -> Workload:
+    def positions(count: int) -> torch.Tensor:
+        return torch.randint(-(10**9), 10**9 + 1, (count,), dtype=torch.int32, pin_memory=DEVICE == "cuda")
+
+    inputs = {"host_points": positions(n), "host_marks": positions(m)}
+    return Workload(inputs, n * m, tolerance=0, compiles=False, pinned=True)
 
 
 @workload

@@ -1,8 +1,9 @@
 // expect: race
-// A kernel overwrites a slot's values without waiting for their download.
+// A kernel overwrites a slot's gaps without waiting for their download.
 #include <cuda_runtime.h>
 
 #include <algorithm>
+#include <climits>
 #include <initializer_list>
 
 constexpr int THREADS = 256;
@@ -11,25 +12,29 @@ constexpr int SLOTS = 2;
 
 // Room on the GPU for one chunk, and how far the chunk that is in it has got.
 struct Slot {
-  int* codes;
-  float* values;
-  cudaEvent_t uploaded, decoded, downloaded;
+  int* points;
+  int* gaps;
+  cudaEvent_t uploaded, measured, downloaded;
 };
 
-__global__ void decode(const int* codes, const float* table, float* values, int n) {
+__global__ void measure(const int* points, const int* marks, int* gaps, int n, int m) {
   const int i = blockIdx.x * THREADS + threadIdx.x;
-  if (i < n) values[i] = table[codes[i]];
+  if (i >= n) return;
+  const int point = points[i];
+  int gap = INT_MAX;
+  for (int j = 0; j < m; ++j) gap = min(gap, abs(point - marks[j]));
+  gaps[i] = gap;
 }
 
-extern "C" void solve(const int* host_codes, const float* host_table, float* host_out, int n, int entries) {
+extern "C" void solve(const int* host_points, const int* host_marks, int* host_gaps, int n, int m) {
   const int chunk = (n + CHUNKS - 1) / CHUNKS;
-  float* table;
+  int* marks;
   Slot slots[SLOTS];
-  cudaMallocAsync(&table, entries * sizeof(float), 0);
+  cudaMallocAsync(&marks, m * sizeof(int), 0);
   for (Slot& slot : slots) {
-    cudaMallocAsync(&slot.codes, chunk * sizeof(int), 0);
-    cudaMallocAsync(&slot.values, chunk * sizeof(float), 0);
-    for (cudaEvent_t* event : {&slot.uploaded, &slot.decoded, &slot.downloaded}) {
+    cudaMallocAsync(&slot.points, chunk * sizeof(int), 0);
+    cudaMallocAsync(&slot.gaps, chunk * sizeof(int), 0);
+    for (cudaEvent_t* event : {&slot.uploaded, &slot.measured, &slot.downloaded}) {
       cudaEventCreateWithFlags(event, cudaEventDisableTiming);
     }
   }
@@ -37,32 +42,32 @@ extern "C" void solve(const int* host_codes, const float* host_table, float* hos
 
   cudaStream_t up, work, down;
   for (cudaStream_t* stream : {&up, &work, &down}) cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking);
-  cudaMemcpyAsync(table, host_table, entries * sizeof(float), cudaMemcpyHostToDevice, up);
+  cudaMemcpyAsync(marks, host_marks, m * sizeof(int), cudaMemcpyHostToDevice, up);
 
   // To wait for an event that has never been recorded is to wait for nothing, so a slot's first chunk starts at once.
   for (int first = 0; first < n; first += chunk) {
     const int count = std::min(chunk, n - first);
     const Slot& slot = slots[first / chunk % SLOTS];
 
-    cudaStreamWaitEvent(up, slot.decoded);
-    cudaMemcpyAsync(slot.codes, host_codes + first, count * sizeof(int), cudaMemcpyHostToDevice, up);
+    cudaStreamWaitEvent(up, slot.measured);
+    cudaMemcpyAsync(slot.points, host_points + first, count * sizeof(int), cudaMemcpyHostToDevice, up);
     cudaEventRecord(slot.uploaded, up);
 
     cudaStreamWaitEvent(work, slot.uploaded);
-    decode<<<(count + THREADS - 1) / THREADS, THREADS, 0, work>>>(slot.codes, table, slot.values, count);
-    cudaEventRecord(slot.decoded, work);
+    measure<<<(count + THREADS - 1) / THREADS, THREADS, 0, work>>>(slot.points, marks, slot.gaps, count, m);
+    cudaEventRecord(slot.measured, work);
 
-    cudaStreamWaitEvent(down, slot.decoded);
-    cudaMemcpyAsync(host_out + first, slot.values, count * sizeof(float), cudaMemcpyDeviceToHost, down);
+    cudaStreamWaitEvent(down, slot.measured);
+    cudaMemcpyAsync(host_gaps + first, slot.gaps, count * sizeof(int), cudaMemcpyDeviceToHost, down);
     cudaEventRecord(slot.downloaded, down);
   }
   cudaDeviceSynchronize();
 
   for (cudaStream_t stream : {up, work, down}) cudaStreamDestroy(stream);
   for (const Slot& slot : slots) {
-    for (cudaEvent_t event : {slot.uploaded, slot.decoded, slot.downloaded}) cudaEventDestroy(event);
-    cudaFreeAsync(slot.codes, 0);
-    cudaFreeAsync(slot.values, 0);
+    for (cudaEvent_t event : {slot.uploaded, slot.measured, slot.downloaded}) cudaEventDestroy(event);
+    cudaFreeAsync(slot.points, 0);
+    cudaFreeAsync(slot.gaps, 0);
   }
-  cudaFreeAsync(table, 0);
+  cudaFreeAsync(marks, 0);
 }

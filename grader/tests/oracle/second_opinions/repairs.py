@@ -1,4 +1,4 @@
-"""Two of the repairs are filters of SciPy."""
+"""Three of the repairs are routines of SciPy."""
 
 import math
 from typing import Any
@@ -17,3 +17,8 @@ def fix_bounds(in_: Tensor, height: int, width: int) -> dict[str, Any]:
 def fix_barrier(x: Tensor, window: int) -> dict[str, Any]:
     start = -(window // 2)
     return {"out": scipy.ndimage.maximum_filter1d(x.numpy(), window, mode="constant", cval=-math.inf, origin=start)}
+
+
+def fix_streams(host_points: Tensor, host_marks: Tensor) -> dict[str, Any]:
+    gaps, _ = scipy.spatial.KDTree(host_marks.numpy()[:, None]).query(host_points.numpy()[:, None], p=1)
+    return {"host_gaps": gaps}

@@ -55,6 +55,7 @@ Answer Sampler::launch(const Call& call, const Caller& caller) {
   footprints_.clear();
   const Answer answer = emulator_.carry_out(call, caller);
   GlobalMemory& memory = emulator_.machine().memory;
+  has_left_out_any_ |= left_out_blocks_;
   for (auto& [key, region] : memory.regions()) {
     if (left_out_blocks_ && footprints_.of(region).written > 0) forget(region);
     has_misled_host_ |=
@@ -77,7 +78,8 @@ Answer Sampler::copy(const call::Copy& copy, const Caller& caller) {
   Region* from = emulator_.machine().memory.nearest(copy.from.address);
   const Region* to = emulator_.machine().memory.nearest(copy.to);
   if (from != nullptr && (to == nullptr || to->is_shared)) {
-    has_misled_host_ |= from->undefined != 0 || depth_ != Depth::Blocks;
+    // A flag that no block of the sample has set may be one that another block would.
+    has_misled_host_ |= from->undefined != 0 || depth_ != Depth::Blocks || (has_left_out_any_ && !from->is_lent());
     // Zeros end a host's loop that waits for a flag to clear, where the emulator's poison would not.
     if (depth_ != Depth::Blocks && !from->freed && !from->is_shared) {
       from->resize(from->size, false, Bytes::Use::Sparse);

@@ -43,7 +43,8 @@ class Sampler : public Driver {
   std::map<const emulator::Program*, u32> launches_;
   u64 calls_ = 0;
   u64 launch_began_ = 0;
-  bool left_out_blocks_ = false;
+  bool left_out_blocks_ = false;  ///< of the last launch
+  bool has_left_out_any_ = false;
   bool has_misled_host_ = false;
   std::string obstacle_;
 };

@@ -75,7 +75,8 @@ class Scaler {
         before_(grids_of(small, SIZE_MAX)),
         after_(grids_of(large.recording, large.sure_steps)),
         bounds_(grids_of(large.bounds, 0)),
-        busiest_(large.grows_faster_than_arrays ? busiest_loop(small) : Loop()) {}
+        launches_carry_the_work_(large.grows_faster_than_arrays && launches_grow_as_the_work()),
+        busiest_(large.grows_faster_than_arrays && !launches_carry_the_work_ ? busiest_loop(small) : Loop()) {}
 
   double growth_of(const UsedArray& array) const {
     const auto found = large_.recording.sizes.find(array.identity);
@@ -102,7 +103,8 @@ class Scaler {
       wider = std::min(wider, bound->second.widest / before.widest);
     }
     // Launches that have become as many more as the data each do what they did before.
-    lengthen_loops(usage, repeats * wider > data / 2 && repeats > wider ? data : wider, repeats * wider);
+    if (!launches_carry_the_work_ || repeats <= 1)
+      lengthen_loops(usage, repeats * wider > data / 2 && repeats > wider ? data : wider, repeats * wider);
     usage.blocks = std::max(std::round(usage.blocks * wider), 1.0);
     if (usage.is_one_line) usage.longest_chain *= wider > 2 ? wider : data;
     for (auto& [address, array] : usage.arrays) array.bytes *= growth_of(array);
@@ -110,6 +112,16 @@ class Scaler {
   }
 
  private:
+  /// As when a launch for each step has a block for each tile.
+  bool launches_grow_as_the_work() const {
+    return std::ranges::any_of(after_, [&](const auto& kernel) {
+      const auto before = before_.find(kernel.first);
+      if (before == before_.end() || !kernel.second.is_sure) return false;
+      const double more_blocks = kernel.second.blocks / before->second.blocks;
+      return more_blocks > growth_ / 1.5 && more_blocks > 1.5 * kernel.second.widest / before->second.widest;
+    });
+  }
+
   /// `covered` is the growth of an array that the grid sees to, and `more_blocks` that of all its launches' blocks.
   void lengthen_loops(LaunchUsage& usage, double covered, double more_blocks) const {
     std::map<u32, double> factors;
@@ -151,6 +163,7 @@ class Scaler {
   std::map<std::string, Grids> before_;
   std::map<std::string, Grids> after_;
   std::map<std::string, Grids> bounds_;
+  bool launches_carry_the_work_;
   Loop busiest_;
 };
 

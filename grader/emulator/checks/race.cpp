@@ -125,16 +125,22 @@ std::pair<std::string, std::string> explain(const Race& race, const std::string&
             "Several threads write this element, which no barrier can put in order. Use an atomic such as atomicAdd, "
             "or give each element to one thread."};
   }
+  const auto is_atomic = [](const Instruction* one) { return one->memory.reads && one->memory.writes; };
+  const bool reads_beside_atomic =
+      race.earlier.writes != race.later.writes && is_atomic(race.earlier.writes ? earlier : later);
+  const std::string or_relax =
+      reads_beside_atomic ? " If the old value would do as well as the new, read it through a volatile pointer." : "";
   if (two_blocks) {
     return {message,
             "__syncthreads() holds back only its own block. Finish the first step in an earlier launch, or put "
-            "__threadfence() before the flag that announces it."};
+            "__threadfence() before the flag that announces it." +
+                or_relax};
   }
   std::string advice =
       "Put __syncthreads() between the two, so that every thread finishes the first before any starts the second.";
   if (same_line) advice += " Within one round, read into a variable, wait, and then write.";
   if (a.warp == b.warp) advice += " Even lanes of one warp do not run in step; __syncwarp() orders those.";
-  return {message, advice};
+  return {message, advice + or_relax};
 }
 
 }  // namespace

@@ -154,7 +154,7 @@ void Builder::decode_routine(u32 index) {
     for (u32& target : instruction.targets) target = starts[target];
   }
   assign_ranks(own, first);
-  mark_idioms(own, routine);
+  mark_idioms(own, routine, program_);
   mark_arrays(*this, names, own);
   find_tested_loads(*this, names, first);
 }

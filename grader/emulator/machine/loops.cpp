@@ -83,7 +83,9 @@ class Slice {
       for (const u32 next : successors(code_, index)) {
         const u32 from = code_[index].rank;
         const u32 to = code_[next].rank;
-        if ((from < rank && rank < to) || (to <= rank && rank <= from)) include(index);
+        // A branch back to the head skips the rest of the body.
+        const bool skips = from < rank && (rank < to || next == body_.front());
+        if (skips || (to <= rank && rank <= from)) include(index);
       }
     }
   }

@@ -14,9 +14,12 @@ using LoopState = std::array<unsigned, 3>;
 struct LoopStep {
   std::string ptx;
   std::function<void(LoopState&)> run;
+  std::function<bool(const LoopState&)> goes_back = [](const LoopState&) {
+    return false;
+  };  ///< afterwards, to the head
 };
 
-/// An assignment, which a guard or a branch may skip, or an inner loop may repeat.
+/// An assignment, which a guard or a branch may skip, or an inner loop may repeat. Or a `continue`.
 LoopStep random_step(Random& random, int label) {
   const Index to = random.integer(0, 2), from = random.integer(0, 2), tested = random.integer(0, 2);
   const auto factor = static_cast<unsigned>(random.integer(0, 5)), term = static_cast<unsigned>(random.integer(0, 5));
@@ -27,10 +30,13 @@ LoopStep random_step(Random& random, int label) {
   const std::string sum = fmt::format("mad.lo.u32 %r5, %r{}, {}, {};\n", from + 2, factor, term);
   const std::string store = fmt::format("and.b32 %r{}, %r5, 15;\n", to + 2);
   const std::string test = fmt::format("and.b32 %r6, %r{}, 1;\nsetp.eq.u32 %p0, %r6, 0;\n", tested + 2);
-  switch (random.integer(0, 3)) {
+  switch (random.integer(0, 4)) {
     case 0: return {sum + store, assign};
     case 1: return {test + sum + "@%p0 " + store, if_even};
     case 2: return {fmt::format("{0}@!%p0 bra skip{3};\n{1}{2}skip{3}:\n", test, sum, store, label), if_even};
+    case 3:
+      return {fmt::format("{0}{1}{2}@!%p0 bra stay{3};\nbra again;\nstay{3}:\n", sum, store, test, label), assign,
+              [=](const LoopState& state) { return state[tested] % 2 == 0; }};
     default:
       return {fmt::format("mov.u32 %r7, 0;\ninner{2}:\n{0}{1}add.u32 %r7, %r7, 1;\nsetp.lt.u32 %p0, %r7, 2;\n"
                           "@%p0 bra inner{2};\n",
@@ -54,10 +60,10 @@ TEST_CASE("a random loop is called endless exactly when one of its threads never
     for (unsigned thread = 0; thread < THREADS; ++thread) {
       LoopState state = {thread, 1, 2};
       std::set<LoopState> visited;
-      do {
-        for (const LoopStep& step : steps) step.run(state);
-      } while (state[0] >= last && visited.insert(state).second);
-      endless |= state[0] >= last;
+      const auto continues = [&](const LoopStep& step) { return step.run(state), step.goes_back(state); };
+      bool stays = true;
+      while (stays && visited.insert(state).second) stays = std::ranges::any_of(steps, continues) || state[0] >= last;
+      endless |= stays;
     }
     // The first loop outlasts the time for which a warp is not watched. In the second, memory never stands still.
     LocalDevice device(kernel_around(

@@ -51,6 +51,24 @@ __global__ void lower(int* marks, int* out, int least, bool atomically) {
   if (threadIdx.x == 1) out[1] = marks[0];
 }
 
+__global__ void enqueue(int* size, int* queue) {
+  const int k = atomicAdd(size, 1);
+  if (k < 8) {
+    queue[k] = 1;
+  } else {
+    *size = 8;
+  }
+}
+
+__global__ void start_over(int* size, int* queue) {
+  const int k = atomicAdd(size, 1);
+  if (k < 8) {
+    queue[k] = 1;
+  } else {
+    *size = 0;  // <- overflows: race: two threads use
+  }
+}
+
 __global__ void look_twice(int* marks, int* out, int unlike) {
   if (threadIdx.x == 0) *out = marks[0] + 1;  // <- hidden: race: two threads use
   __syncwarp(1U << threadIdx.x);
@@ -193,6 +211,7 @@ int main(int argc, char** argv) {
       {"lowers-nothing", [] { lower<<<1, wrong ? 2 : 1>>>(on_device(), on_device(), 0, true); }},
       {"changes-first", [] { lower<<<1, wrong ? 2 : 1>>>(on_device(), on_device(), -1, false); }},
       {"lowers-first", [] { lower<<<1, wrong ? 2 : 1>>>(on_device(), on_device(), -1, true); }},
+      {"overflows", [] { (wrong ? start_over : enqueue)<<<1, 32>>>(on_device(), on_device()); }},
       {"hidden", [] { look_twice<<<1, wrong ? 32 : 1>>>(on_device(), on_device(), 9); }},
       {"locals", [] { walk<<<1, 1>>>(on_device(), wrong ? 9 : 8); }},
       {"two-names", [] { two_names<<<1, 32, 256>>>(on_device(), wrong ? 0 : 32); }},

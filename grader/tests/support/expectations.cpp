@@ -22,6 +22,8 @@ void check_expectation(const std::string& text, const std::vector<Finding>& find
   if (expected == "goals") CHECK(meets_goals);
   if (expected == "misses a goal") CHECK_FALSE(meets_goals);
   if (passes) return;
+  if (expected == "wrong-result")
+    CHECK(std::ranges::none_of(findings, [](const Finding& one) { return one.fails() && one.kind == Kind::Race; }));
 
   const std::vector<std::string> kinds = split(replace_all(expected, "warning ", ""), '|');
   const std::vector<std::string> lines = split(text, '\n');

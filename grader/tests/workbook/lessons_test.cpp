@@ -1,3 +1,5 @@
+#include <sys/wait.h>
+
 #include <algorithm>
 
 #include "tests/workbook/support/markdown.h"
@@ -48,7 +50,7 @@ TEST_CASE("every program beside a lesson runs with no finding, or with the one t
     const Finished finished = run_in_workbook({"run", program});
     INFO(program.string(), "\n", finished.output);
     if (const std::string text = read_file(program); text.starts_with("// expect: ")) {
-      CHECK(finished.status == 1);
+      CHECK(WEXITSTATUS(finished.status) == 1);
       CHECK(contains(finished.output, between(text, "// expect: ", "\n") + ": "));
       return;
     }

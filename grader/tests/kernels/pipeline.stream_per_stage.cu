@@ -1,6 +1,7 @@
-// One stream uploads, one computes and one downloads. Events pass each of a fixed number of chunks from one to the
-// next. variant: BLOCKS=1024 THREADS=256; sound variant: BLOCKS=512 THREADS=1; slow: idle lanes variant: BLOCKS=2
-// THREADS=128; slow: too few warps
+// One stream uploads, one computes and one downloads. Events pass each chunk from one to the next.
+// variant: BLOCKS=1024 THREADS=256; sound
+// variant: BLOCKS=256 THREADS=1; slow: idle lanes
+// variant: BLOCKS=2 THREADS=128; slow: too few warps
 #include <algorithm>
 
 constexpr int BLOCKS = 1024;

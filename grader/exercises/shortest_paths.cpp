@@ -83,7 +83,7 @@ void pmpp_define(Exercise& exercise) {
       .goals = {{Measure::Parallel, 60000, measured},
                 {Measure::OwnKernels, 0, measured},
                 {Measure::Reuse, 400, measured},
-                {Measure::Pace, 6200, measured, headline}},
+                {Measure::Pace, 4200, measured, headline}},
       .trial = trial,
       .operations = [](const Trial& t) { return 2.0 * t.size("n") * t.size("n") * t.size("n"); },
   };

@@ -1,4 +1,4 @@
-// expect: goals
+// expect: pass
 // A fixed grid takes one row after another. A thread keeps its columns of the row, and their sums, in registers.
 #include <cuda_runtime.h>
 

@@ -82,7 +82,8 @@ TEST_CASE_FIXTURE(Released, "released marks for a private exercise are never red
   const std::string task = read_file(original / "marks/state/tasks/101.vectoradd.task");
   write_file(home.path() / "marks/state/tasks/101.compact.task", replace_all(task, "vectoradd", "compact"));
   write_file(home.path() / "rubric.toml", replace_all(read_file(original / "rubric.toml"), "vectoradd", "compact"));
-  write_tree(home.path() / "later", {{"studenta_101_9001_compact.cu", "// mine"}});
+  for (const fs::path& file : files_in(original / "download", ".cu"))
+    write_tree(home.path() / "later", {{replace_all(file.filename(), "vectoradd", "compact"), "// mine"}});
   CHECK_SAYS(pmpp({"grade", "later", "--out", "marks", "--rubric", "rubric.toml", "--isolation", "optional"}, "", 2),
              "a private exercise called compact");
 }

@@ -43,7 +43,7 @@ std::vector<fs::path> submissions() {
 
 bool counts_instructions(const GoalResult& goal) {
   return goal.name == name_of(Measure::Parallel) || goal.name == name_of(Measure::Balanced) ||
-         goal.name == name_of(Measure::WorkEfficient) || goal.counts.starts_with("instructions");
+         goal.name == name_of(Measure::WorkEfficient) || contains(goal.counts, "instructions for each");
 }
 
 bool is_clearly_met(const GoalResult& goal) {

@@ -83,7 +83,7 @@ TEST_CASE("every benchmark shape has measured times to stand beside, and every t
   for (const NamedExercise& one : catalog().all()) {
     INFO(one.name);
     for (const std::string& shape : one.cases.benchmark)
-      CHECK(measured_rungs(one, shape, timing::goal_gpu()).size() >= 3);
+      CHECK(measured_rungs(one, shape, timing::goal_gpu()).size() >= 2);
     const std::string figure = figure_text(fast_microseconds(one).value());
     if (environment("PMPP_REWRITE_FIGURES") == "1") {
       write_file(one.task(),

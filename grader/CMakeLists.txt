@@ -1,6 +1,6 @@
 # The rooms, lowest first. A room's include path holds links to itself and to the rooms below it, and to nothing else,
 # so an include that points upwards does not compile.
-set(PMPP_ROOMS base protocol runner gpu emulator timing exercises judge report course classroom cli tests)
+set(PMPP_ROOMS base protocol runner gpu emulator inspect timing exercises judge report course classroom web cli tests)
 set(below "")
 foreach(room ${PMPP_ROOMS})
   set(view ${CMAKE_CURRENT_BINARY_DIR}/rooms/${room})
@@ -71,17 +71,19 @@ pmpp_add_room(protocol pmpp_base)
 add_subdirectory(runner)
 add_subdirectory(gpu)
 add_subdirectory(emulator)
+add_subdirectory(inspect)
 add_subdirectory(timing)
 add_subdirectory(exercises)
 add_subdirectory(judge)
 add_subdirectory(report)
 add_subdirectory(course)
 add_subdirectory(classroom)
+add_subdirectory(web)
 
 # A program that grades: it lends the exercises their functions, and needs the runner and the stand-in beside it.
 function(pmpp_add_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE pmpp_classroom pmpp_vocabulary)
+  target_link_libraries(${name} PRIVATE pmpp_classroom pmpp_web pmpp_vocabulary)
   set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
   add_dependencies(${name} pmpp-runner pmpp-gpu pmpp-direct pmpp_stand_in pmpp_modules)
 endfunction()

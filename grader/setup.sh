@@ -5,12 +5,16 @@
 toolchain=${XDG_DATA_HOME:-$HOME/.local/share}/pmpp/toolchain
 
 APT_BUILD_TOOLS=(g++ binutils cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev doctest-dev
-  libtomlplusplus-dev libarchive-dev libseccomp-dev libutf8proc-dev libpugixml-dev libpng-dev)
+  libtomlplusplus-dev libarchive-dev libseccomp-dev libutf8proc-dev libpugixml-dev libpng-dev pkg-config libcpp-httplib-dev
+  libssl-dev libbrotli-dev libjs-codemirror libjs-marked libjs-katex)
 CONDA_BUILD_TOOLS=(gxx cmake ninja cli11 fmt nlohmann_json doctest tomlplusplus libarchive libseccomp libutf8proc
-  pugixml libpng)
+  pugixml libpng cpp-httplib)
+# Only their scripts for browsers are wanted, so they come without Python and Node.
+CONDA_SCRIPTS=(nbclassic katex)
+APT_SCRIPTS=(/usr/share/javascript/{codemirror/lib/codemirror.js,marked/marked.js,katex/katex.min.js})
 CONDA_CUDA=(cuda-nvcc cuda-cudart-dev cuda-cccl cuda-profiler-api)
 HEADERS=(CLI/CLI.hpp fmt/format.h nlohmann/json.hpp doctest/doctest.h toml++/toml.h archive.h seccomp.h utf8proc.h
-  pugixml.hpp png.h)
+  pugixml.hpp png.h httplib.h)
 # The largest files take about 550 MiB to compile.
 BYTES_PER_BUILD_JOB=$((600 << 20))
 
@@ -39,7 +43,7 @@ find_nvcc() {
 }
 
 has_build_tools() {
-  has g++ && has cmake && has ninja && is_at_least "$(g++ -dumpversion)" 11 &&
+  ls "${APT_SCRIPTS[@]}" &>/dev/null && has pkg-config && has g++ && has cmake && has ninja && is_at_least "$(g++ -dumpversion)" 11 &&
     is_at_least "$(cmake --version | sed -n 's/^cmake version //p')" 3.22 &&
     printf '#if !__has_include(<%s>)\n#error\n#endif\n' "${HEADERS[@]}" | g++ -x c++ -E - &>/dev/null
 }
@@ -47,7 +51,7 @@ has_build_tools() {
 has_conda_build_tools() {
   local header
   for header in "${HEADERS[@]}"; do [[ -e $toolchain/include/$header ]] || return; done
-  [[ -x $toolchain/bin/cmake ]]
+  [[ -x $toolchain/bin/cmake && -d $toolchain/nbclassic ]]
 }
 
 # The first argument is "quietly" if no password may be asked for.
@@ -82,12 +86,12 @@ install_what_is_missing() {
   find_nvcc >/dev/null || cuda=("${CONDA_CUDA[@]}")
   if ! has_build_tools && ! has_conda_build_tools; then
     { apt_install quietly "${APT_BUILD_TOOLS[@]}" && has_build_tools; } ||
-      conda_install "${CONDA_BUILD_TOOLS[@]}" "${cuda[@]}" ||
+      { conda_install "${CONDA_BUILD_TOOLS[@]}" "${cuda[@]}" && conda_install --no-deps "${CONDA_SCRIPTS[@]}"; } ||
       { apt_install asking "${APT_BUILD_TOOLS[@]}" && has_build_tools; } ||
       die "building the grader needs g++ 11, CMake 3.22, Ninja and a few libraries. Either run
     sudo apt install ${APT_BUILD_TOOLS[*]}
   or, with no root, install micromamba or conda and start this again. It will then fetch from conda-forge:
-    ${CONDA_BUILD_TOOLS[*]}"
+    ${CONDA_BUILD_TOOLS[*]} ${CONDA_SCRIPTS[*]}"
   fi
   if ! find_nvcc >/dev/null; then
     conda_install "${CONDA_CUDA[@]}" || { apt_has_cuda_12 && apt_install asking nvidia-cuda-toolkit; } || true

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "course/checking.h"
-#include "judge/run.h"
+#include "judge/trace.h"
 
 namespace pmpp::cli {
 
@@ -30,6 +30,19 @@ struct RunArguments {
   std::string html;
 };
 
+struct TraceArguments : CheckRequest {
+  Focus focus;
+  RunOptions program;  ///< without its files, which are the targets
+  bool json = false;
+  std::string replay;
+};
+
+struct ServeArguments {
+  std::string exercise;  ///< to open; the first unfinished one, if empty
+  std::optional<int> port;
+  bool opens_browser = true;
+};
+
 struct HintArguments {
   std::string exercise;  ///< the first unfinished one, if empty
   int number = 0;        ///< of the last hint to show, or 0 for one more than before
@@ -47,6 +60,8 @@ int bench_command(const CheckArguments& arguments);
 int profile_command(const ProfileArguments& arguments);
 int calibrate_command(const std::string& name);
 int run_command(const RunArguments& arguments);
+int trace_command(const TraceArguments& arguments);
+int serve_command(const ServeArguments& arguments);
 /// The words are those of a command line of nvcc's.
 int nvcc_command(const std::vector<std::string>& words);
 int watch_command(const std::string& exercise, DeviceChoice device);

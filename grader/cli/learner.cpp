@@ -30,6 +30,18 @@ std::string hint_pointer(const Guide& guide, const NamedExercise& exercise) {
                                                        : pointer("hint", program_name() + " hint " + exercise.name);
 }
 
+/// For a failure that a thread's way can show.
+std::string trace_pointer(const NamedExercise& exercise, const Result& result) {
+  constexpr std::array KINDS = {Kind::WrongResult, Kind::OutOfBounds, Kind::Race, Kind::BarrierDivergence};
+  if (result.findings.empty() || std::ranges::count(KINDS, result.findings[0].kind) == 0 || !result.fails_alone ||
+      result.cases.back().on_gpu)
+    return "";
+  const bool is_named_after_it = fs::path(result.file).filename().string().starts_with(exercise.name + ".");
+  return pointer("trace", fmt::format("{} trace {}{} --case {} --seed {}", program_name(), shell_word(result.file),
+                                      is_named_after_it ? "" : " --exercise " + exercise.name,
+                                      shell_word(result.failed_case), result.seed));
+}
+
 std::string beginning_text(const Study& study, const NamedExercise& exercise) {
   const auto [lesson, task, file] = beginning_of(study, exercise);
   return pointer("lesson", lesson) + pointer("task", task) + pointer("edit", file);
@@ -61,7 +73,7 @@ std::string Guide::help(const NamedExercise& exercise, const Result& result) con
   if (!found) return "";
   const auto& [is_for_goals, lesson, heading, causes, task] = *found;
   const std::string lines = lesson_pointer(lesson, heading) + pointer("causes", causes) + pointer("task", task) +
-                            hint_pointer(*this, exercise);
+                            trace_pointer(exercise, result) + hint_pointer(*this, exercise);
   if (lines.empty()) return "";
   return (is_for_goals ? "\nThe answers are right. To meet every goal too:\n" : "\nFor help:\n") + lines;
 }

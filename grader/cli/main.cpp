@@ -8,6 +8,7 @@
 #include "cli/classroom.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "judge/focus.h"
 
 namespace pmpp::cli {
 namespace {
@@ -63,7 +64,9 @@ void add_check(CLI::App& app, int& exit_code) {
   add_chosen_exercise(command, arguments.exercise);
   add_device(command, arguments.device);
   add_seed(command, arguments.seed);
-  command.add_option("--case", arguments.only_case, "Run only this case")->type_name("NAME");
+  command.add_option("--case", arguments.only_case, "Run only this case, or any sizes that the task allows")
+      ->type_name("NAME");
+  command.add_flag("--show-output", arguments.shows_output, "Show all that it prints, on a pass too");
   add_timeout(command, arguments.timeout, "Time limit for each call of solve");
   command.add_flag("--json", arguments.json, "Print JSON instead of text");
   command.add_option("--junit", arguments.junit, "Also write JUnit XML")->type_name("FILE");
@@ -105,7 +108,7 @@ void add_calibrate(CLI::App& app, int& exit_code) {
 /// Takes out of the words what is for the program and what is for the compiler.
 RunOptions take_foreign_words(std::vector<std::string>& words) {
   RunOptions options;
-  if (words.empty() || words.front() != "run") return options;
+  if (words.empty() || (words.front() != "run" && words.front() != "trace")) return options;
   const auto dashes = std::ranges::find(words, "--");
   if (dashes != words.end()) options.arguments.assign(dashes + 1, words.end());
   const std::vector<NvccOption> all = parse_nvcc_options({words.begin(), dashes});
@@ -120,6 +123,13 @@ RunOptions take_foreign_words(std::vector<std::string>& words) {
   return options;
 }
 
+void add_preprocessor(CLI::App& command, RunOptions& options) {
+  command.add_option("-I", options.include_folders, "Look for headers here too")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_option("-D", options.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+}
+
 void add_run(CLI::App& app, int& exit_code, const RunOptions& foreign) {
   static RunArguments arguments;
   arguments.options = foreign;
@@ -127,12 +137,7 @@ void add_run(CLI::App& app, int& exit_code, const RunOptions& foreign) {
   command.add_option("files", arguments.options.files, "Its source files, or a program that pmpp nvcc has built")
       ->type_name("FILE.cu")
       ->required();
-  command.add_option("-I", arguments.options.include_folders, "Look for headers here too")
-      ->type_name("DIR")
-      ->allow_extra_args(false);
-  command.add_option("-D", arguments.options.definitions, "Define a macro")
-      ->type_name("NAME[=VALUE]")
-      ->allow_extra_args(false);
+  add_preprocessor(command, arguments.options);
   add_gpu(command, arguments.options.gpu);
   command.add_option("--devices", arguments.options.devices, "How many GPUs it finds; 2 unless given")
       ->type_name("N")
@@ -143,6 +148,53 @@ void add_run(CLI::App& app, int& exit_code, const RunOptions& foreign) {
   command.footer(
       "It takes nvcc's usual options too, such as -O3 and -lcublas. Whatever follows -- is passed to the program.");
   command.callback([&] { exit_code = run_command(arguments); });
+}
+
+void add_trace(CLI::App& app, int& exit_code, const RunOptions& foreign) {
+  static TraceArguments arguments;
+  arguments.program = foreign;
+  Focus& focus = arguments.focus;
+  CLI::App& command = *app.add_subcommand("trace", "Show one thread's way through the source, with its values");
+  command.add_option("targets", arguments.targets, "A file or an exercise, or the source files of a program")
+      ->type_name("FILE|EXERCISE");
+  add_chosen_exercise(command, arguments.exercise);
+  command
+      .add_option("--case", arguments.only_case,
+                  "Any sizes that the task allows; a small case that fails, unless given")
+      ->type_name("NAME");
+  add_seed(command, arguments.seed);
+  CLI::Option* element =
+      command.add_option("--element", focus.element, "Follow the last thread to write this")->type_name("'c[3][7]'");
+  const auto add_place = [&](const std::string& name, std::optional<Dim3>& place, const std::string& description) {
+    const auto set = [&place, name](const std::string& text) { place = place_named(name, text); };
+    command.add_option_function<std::string>(name, set, description)->type_name("X,Y,Z")->excludes(element);
+  };
+  add_place("--block", focus.block, "Follow a thread of this block");
+  add_place("--thread", focus.thread, "Follow this thread");
+  command
+      .add_option_function<int>(
+          "--launch", [&](int number) { focus.launch = number - 1; }, "Only in this launch, from 1")
+      ->type_name("N")
+      ->check(CLI::Range(1, INT32_MAX).description(""))
+      ->excludes(element);
+  add_preprocessor(command, arguments.program);
+  command.add_flag("--json", arguments.json, "Print JSON instead of text");
+  command.add_option("--replay", arguments.replay)->group("");
+  command.footer("For a program it takes nvcc's usual options too, and passes on whatever follows --.");
+  command.callback([&] { exit_code = trace_command(arguments); });
+}
+
+void add_serve(CLI::App& app, int& exit_code) {
+  static ServeArguments arguments;
+  CLI::App& command = *app.add_subcommand("serve", "Work in a browser: lesson, editor, verdict and a replay");
+  add_exercise(command, arguments.exercise);
+  command
+      .add_option_function<int>(
+          "--port", [&](int port) { arguments.port = port; }, "8765 or the next free one, unless given; 0 is any")
+      ->type_name("N")
+      ->check(CLI::Range(0, 65535).description(""));
+  command.add_flag("--no-browser{false}", arguments.opens_browser, "Only print the address");
+  command.callback([&] { exit_code = serve_command(arguments); });
 }
 
 /// Only for its help: its words are nvcc's, and are not parsed here.
@@ -223,7 +275,9 @@ int carry_out(std::vector<std::string> words) {
   add_hint(app, exit_code);
   add_list(app, exit_code);
   add_reset(app, exit_code);
+  add_serve(app, exit_code);
   add_run(app, exit_code, foreign);
+  add_trace(app, exit_code, foreign);
   add_nvcc(app);
   add_profile(app, exit_code);
   add_bench(app, exit_code);

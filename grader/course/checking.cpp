@@ -45,7 +45,8 @@ CheckOptions options_for(const CheckRequest& request) {
           .seed = request.seed.value_or(random_seed()),
           .only_case = replace_all(request.only_case, " ", ""),
           .timeout = request.timeout,
-          .jobs = std::min(core_count(), MAX_CHECK_JOBS)};
+          .jobs = std::min(core_count(), MAX_CHECK_JOBS),
+          .shows_output = request.shows_output};
 }
 
 FileToCheck work_to_check(const Study& study, const NamedExercise& exercise) {

@@ -14,6 +14,7 @@ struct CheckRequest {
   std::optional<std::uint64_t> seed{};
   std::string only_case{};
   std::optional<Seconds> timeout{};
+  bool shows_output = false;
 };
 
 /// What the judge is given. The seed is random unless the request has one.

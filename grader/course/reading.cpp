@@ -68,13 +68,15 @@ std::optional<Passage> passage_for(const Catalog& catalog, const Result& result)
 }
 
 std::optional<Passage> passage_on(const Catalog& catalog, std::string_view topic, const std::string& chapter) {
+  std::optional<Passage> own;
   std::optional<Passage> general;
   for (const Passage& passage : passages(catalog)) {
     if (passage.topic != topic) continue;
-    if (passage.exercise->chapter == chapter) return passage;
+    if (passage.exercise->chapter == chapter && passage.is_for_every_chapter) return passage;
+    if (passage.exercise->chapter == chapter && !own) own = passage;
     if (passage.is_for_every_chapter && !general) general = passage;
   }
-  return general;
+  return own ? own : general;
 }
 
 }  // namespace pmpp

@@ -25,7 +25,8 @@ struct Passage {
 /// Those of every lesson, private ones too, in the order of the book.
 std::vector<Passage> passages(const Catalog& catalog);
 
-/// That of this chapter if it has one, and otherwise the first that speaks to every chapter.
+/// That of this chapter if it has one, of which one that explains it comes first, and otherwise the first that speaks
+/// to every chapter.
 std::optional<Passage> passage_on(const Catalog& catalog, std::string_view topic, const std::string& chapter);
 /// The passage on a result's first error, or else on its first missed goal, or on what limits that.
 std::optional<Passage> passage_for(const Catalog& catalog, const Result& result);

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 
+#include "inspect/flow/tracker.h"
+#include "judge/explain/story.h"
 #include "judge/schedule.h"
 
 namespace pmpp {
 namespace {
-
-/// Unoptimised code runs up to about this many times the instructions.
-constexpr std::uint64_t PATIENCE_WITHOUT_OPTIMISER = 16;
 
 bool names_a_faulty_line(const Finding& finding) {
   constexpr std::array KINDS = {Kind::OutOfBounds, Kind::Misaligned,        Kind::UseAfterFree, Kind::Uninitialized,
@@ -26,6 +25,20 @@ std::unique_ptr<Build> build_without_optimiser(const Build& optimised) {
   if (debug->failure) return nullptr;
   debug->notes.registers = optimised.notes.registers;
   return debug;
+}
+
+struct Retrial {
+  std::vector<Finding> findings;
+  std::optional<inspect::Provenance> provenance{};  ///< if the same element is the first that is wrong
+};
+
+Retrial try_again(BackendOptions backend, const TrialOptions& trial, const Outcome& failed) {
+  inspect::Tracker tracker(!backend.build.recipe.debug);
+  if (failed.wrong) backend.inspector = &tracker;
+  const std::unique_ptr<Backend> device = emulator_backend(backend);
+  Outcome again = run_case(*device, trial, failed.name);
+  if (!failed.wrong || again.wrong != failed.wrong || again.call != failed.call) return {std::move(again.findings)};
+  return {std::move(again.findings), tracker.provenance_of(failed.wrong->array, failed.wrong->index)};
 }
 
 bool has_passed(const Outcome& outcome) { return outcome.status == CaseStatus::Passed; }
@@ -85,9 +98,17 @@ void explain_wrong_output(Outcome& failed, const BackendOptions& backend, const 
   }
   // A library takes long to compile, and is not where the fault is.
   if (failed.profile.library_launches > 0) return;
-  if (const auto found = look_without_optimiser(backend, trial, {failed.name})) {
-    failed.findings.insert(failed.findings.begin(), found->findings.begin(), found->findings.end());
+  if (const std::unique_ptr<Build> debug = build_without_optimiser(backend.build)) {
+    SourceMap sources(*debug);
+    Retrial plain = try_again({*debug, sources, backend.timeout}, trial, failed);
+    std::erase_if(plain.findings, std::not_fn(names_a_faulty_line));
+    if (plain.findings.empty() && plain.provenance) return tell_story(*plain.provenance, failed, trial);
+    failed.findings.insert(failed.findings.begin(), plain.findings.begin(), plain.findings.end());
+    if (!plain.findings.empty()) return;
   }
+  // Unoptimised code rounds differently, and may take too many steps to follow.
+  if (!failed.wrong) return;
+  if (const auto provenance = try_again(backend, trial, failed).provenance) tell_story(*provenance, failed, trial);
 }
 
 }  // namespace pmpp

@@ -7,6 +7,8 @@
 
 #include "base/errors.h"
 #include "base/machine.h"
+#include "judge/catalog/case_name.h"
+#include "judge/catalog/limits.h"
 #include "judge/causes.h"
 #include "judge/devices/gpu.h"
 #include "judge/flat_indices.h"
@@ -31,21 +33,26 @@ class Check {
     if (options.sees_own_folder) recipe_.include_folders = {fs::absolute(submission.path).parent_path()};
     result_.sources[submission.path] = submission.text;
     result_.goals = judge_goals(exercise.goals, {});
+    result_.shows_output = options.shows_output;
   }
 
   Result run() {
     const std::optional<Gpu> gpu = choose_gpu();
-    const std::vector<std::string> all = chosen(exercise_.all_cases());
+    std::vector<std::string> all = exercise_.all_cases();
     std::vector<std::string> emulated = exercise_.cases.required;
     emulated.insert(emulated.end(), exercise_.cases.large.begin(), exercise_.cases.large.end());
-    emulated = chosen(emulated);
-    if (all.empty())
-      throw SetupError(
-          fmt::format("{} has no case called {}. Its cases are:{}", exercise_.name, options_.only_case, case_list()));
-    if (emulated.empty() && !gpu)
-      throw SetupError("the case " + options_.only_case + " is too large for the emulator, and needs a GPU");
+    bool is_users_own = false;
+    if (!options_.only_case.empty()) {
+      const std::string name = case_named(exercise_, options_.only_case);
+      is_users_own = std::ranges::count(all, name) == 0;
+      if (is_users_own) trial_.most_bytes = MOST_BYTES_OF_A_CHOSEN_CASE;
+      emulated.assign(is_users_own || std::ranges::count(emulated, name) > 0 ? 1 : 0, name);
+      all = {name};
+    }
 
     if (!emulated.empty()) on_emulator(emulated);
+    const bool was_too_large = is_users_own && !result_.cases.empty() && result_.cases[0].status == CaseStatus::NotRun;
+    if ((emulated.empty() || was_too_large) && !gpu) refuse_as_too_large(all[0]);
     if (gpu && !log_.has_error()) on_gpu(*gpu, all);
     result_.findings = with_flat_indices_named(log_.findings(), result_.sources);
     result_.verdict = verdict_of(result_.findings);
@@ -62,18 +69,6 @@ class Check {
       throw SetupError("cannot use a GPU: " + search.problem + ". To grade without one, leave out --device gpu.");
     if (search.gpu) result_.notes.push_back("The GPU was not used: " + search.problem + ".");
     return std::nullopt;
-  }
-
-  std::vector<std::string> chosen(std::vector<std::string> names) const {
-    if (!options_.only_case.empty())
-      std::erase_if(names, [&](const std::string& name) { return name != options_.only_case; });
-    return names;
-  }
-
-  std::string case_list() const {
-    std::string list;
-    for (const std::string& name : exercise_.all_cases()) list += "\n  " + name;
-    return list;
   }
 
   void tell(const std::string& doing) const {
@@ -180,6 +175,10 @@ class Check {
     for (const Finding& finding : last.findings) log_.add(finding);
     for (const Outcome& outcome : outcomes) {
       result_.cases.push_back({outcome.name, on_gpu, outcome.status, !host_took_part(outcome)});
+      if (options_.shows_output && last.status != CaseStatus::Failed && !outcome.printed.empty()) {
+        result_.printed += fmt::format("[{}{}]\n{}{}", spaced_case(outcome.name), on_gpu ? ", on the GPU" : "",
+                                       outcome.printed, outcome.printed.ends_with('\n') ? "" : "\n");
+      }
       result_.uses_library |= outcome.library_launches > 0;
       for (const Finding& finding : outcome.findings) log_.add(finding);
     }

@@ -17,7 +17,7 @@ enum class DeviceChoice : std::uint8_t {
 struct CheckOptions {
   DeviceChoice device = DeviceChoice::Auto;
   std::uint64_t seed = 0;
-  std::string only_case{};
+  std::string only_case{};  ///< one of the exercise's, or any sizes within its limits
   /// For each call of `solve`, in place of the limits on host code.
   std::optional<Seconds> timeout{};
   /// How many cases the emulator runs side by side.
@@ -27,6 +27,7 @@ struct CheckOptions {
   Confine confine{};
   /// Hears what is being done, in a few words. It may be called from any thread, but from one at a time.
   std::function<void(const std::string&)> progress{};
+  bool shows_output = false;
 };
 
 /// Whatever the submission does, this returns a Result. It throws only SetupError and Interrupted.

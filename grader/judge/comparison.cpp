@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "judge/catalog/elements.h"
+#include "judge/explain/table.h"
 
 namespace pmpp {
 namespace {
@@ -151,7 +152,8 @@ Finding describe_wrong(const Faults& faults) {
   return {.kind = Kind::WrongResult,
           .message = fmt::format("{} is {}, but should be {}{}", faults.element(faults.first),
                                  faults.number(faults.actual(faults.first)), faults.number(expected.value), slack),
-          .advice = joined(joined(extent_of(faults), place_of(faults)), likeness_of(faults))};
+          .advice = joined(joined(extent_of(faults), place_of(faults)), likeness_of(faults)),
+          .detail = faults.comparison.has_fixed_places() ? table_of(faults.comparison, faults.marks) : ""};
 }
 
 Finding describe_objection(const Faults& faults, const Objection& objection) {
@@ -166,6 +168,7 @@ std::optional<Mismatch> mismatch_of(const Comparison& comparison, std::vector<Ma
   if (std::ranges::count(marks, Mark::Right) == std::ssize(marks)) return std::nullopt;
   const Faults unwritten{comparison, marks, Mark::Unwritten};
   Mismatch mismatch{unwritten.count > 0 ? describe_unwritten(unwritten) : describe({comparison, marks, Mark::Wrong})};
+  if (unwritten.count == 0) mismatch.wrong = std::ranges::find(marks, Mark::Wrong) - marks.begin();
   const HostArray& array = comparison.array;
   if (array.counted() > OutputMap::MAX_ELEMENTS) return mismatch;
   OutputMap& map = mismatch.map.emplace(OutputMap{array.name, array.shape, std::move(marks)});

@@ -21,6 +21,7 @@ struct Comparison {
 struct Mismatch {
   Finding finding;
   std::optional<OutputMap> map{};
+  std::optional<Index> wrong{};  ///< the element that the finding names, if it was written
 };
 
 bool is_within(double actual, const Expected& expected);

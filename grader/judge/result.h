@@ -74,8 +74,9 @@ struct Result {
   std::vector<std::string> notes{};  ///< what limits the verdict, such as a device that could not be used
 
   std::string failed_case{};
-  bool fails_alone = false;  ///< whether that case also fails with no other before it
-  std::string printed{};     ///< by the submission, in that case
+  bool fails_alone = false;   ///< whether that case also fails with no other before it
+  std::string printed{};      ///< by the submission, in that case
+  bool shows_output = false;  ///< the user asked for it, so a pass has that of every case
   std::optional<OutputMap> output{};
 
   /// The counters of the case that failed, or else of the first goal's case.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -19,7 +20,8 @@ namespace pmpp {
 namespace {
 
 Recipe recipe_for(const RunOptions& options) {
-  Recipe recipe{.definitions = options.definitions, .options = options.compiler_options};
+  Recipe recipe{
+      .definitions = options.definitions, .options = options.compiler_options, .debug = options.inspector != nullptr};
   for (NvccOption& option : recipe.options) {
     // The compiler runs in a folder of its own.
     if ((option.name == "-include" || option.name == "-isystem") && fs::exists(option.value))
@@ -51,7 +53,7 @@ bool is_a_program(const fs::path& file) {
 }
 
 Command command_for(const Build& built, const RunOptions& options) {
-  Command command{.arguments = {built.binary()}, .interactive = true};
+  Command command{.arguments = {built.binary()}, .descriptors = {{STDOUT_FILENO, options.output}}, .interactive = true};
   command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
   if (!built.recipe.program.empty())
     command.variables["LD_PRELOAD"] = heap_library().filename().string() + ":" + stand_in_library().filename().string();
@@ -101,8 +103,6 @@ void serve_program(Session& session, Driver& driver, emulator::Emulator& device,
     result.interrupted_by = interrupted.signal;
     stop("from outside");
   }
-  std::fwrite(device.machine().printed.data(), 1, device.machine().printed.size(), stdout);
-  std::fflush(stdout);
 }
 
 }  // namespace
@@ -131,11 +131,18 @@ RunResult run_program(const RunOptions& options) {
                                    running.heartbeat();
                                    session.heartbeat();
                                  },
-                             .repeats_work = true,
-                             .observers = {&meter, &running}});
+                             .repeats_work = options.inspector == nullptr,
+                             .observers = {&meter, &running},
+                             .stepper = options.inspector,
+                             .on_race =
+                                 [&](const emulator::Race& race) {
+                                   if (options.inspector != nullptr) options.inspector->on_race(race);
+                                 }});
+  if (options.inspector != nullptr) options.inspector->on_start(device.sources(), {});
   timing::LiveClock clock(device, meter, gpu, [&] { return 1e6 * session.cpu_time().count(); });
   RunResult result{.predicted_for = gpu.title};
   serve_program(session, clock, device, running, result);
+  dprintf(options.output, "%s", device.machine().printed.c_str());
   if (result.exit_code == 0 && !device.log().has_error()) device.report_leaks(0);
   result.findings = with_flat_indices_named(device.log().findings(), sources.texts());
   result.profile = device.profiler().take();

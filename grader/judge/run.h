@@ -2,6 +2,7 @@
 /// Runs any CUDA program that has a `main` on the emulator, with every check.
 #pragma once
 
+#include "inspect/inspector.h"
 #include "judge/compile/recipe.h"
 #include "judge/result.h"
 #include "timing/gpus.h"
@@ -22,6 +23,10 @@ struct RunOptions {
   std::function<void()> on_start{};
   /// Hears how far a long run has come, and "" before the program can print again.
   std::function<void(const std::string&)> progress{};
+  /// Follows it step by step, in a build that is not optimised.
+  inspect::Inspector* inspector = nullptr;
+  /// Where its standard output goes.
+  int output = 1;
 };
 
 /// The program has this process's input, output and folder. Throws only SetupError, and Interrupted before the program

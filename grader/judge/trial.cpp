@@ -25,6 +25,7 @@ class JudgedTrial : public TrialInputs {
               std::map<int, std::string>& earlier_outputs, Outcome& outcome)
       : TrialInputs(outcome.name, options.seed, repeat, options.threads),
         backend_(backend),
+        most_bytes_(options.most_bytes),
         required_(required),
         repeats_(repeat > 0),
         earlier_outputs_(earlier_outputs),
@@ -45,7 +46,7 @@ class JudgedTrial : public TrialInputs {
  protected:
   Array<char> add(const std::string& name, Element element, Role role, const Shape& shape, const Fill& fill) override {
     bytes_ += std::accumulate(shape.begin(), shape.end(), Index{element_size(element)}, std::multiplies());
-    if (bytes_ * MEMORY_PER_ARRAY_BYTE > usable_memory()) end(CaseStatus::NotRun);
+    if (bytes_ * MEMORY_PER_ARRAY_BYTE > usable_memory() || bytes_ > most_bytes_) end(CaseStatus::NotRun);
     return TrialInputs::add(name, element, role, shape, fill);
   }
 
@@ -60,12 +61,12 @@ class JudgedTrial : public TrialInputs {
   void compare(int output, const std::function<Expected(Index)>& expected) override {
     const HostArray& array = arrays()[output];
     const Comparison comparison{array, take_up(output), expected, earlier_outputs_[output]};
-    fail_if(compare_values(comparison, *this));
+    fail_if(compare_values(comparison, *this), output);
     if (required_) earlier_outputs_[output].assign(static_cast<const char*>(comparison.written.data), array.bytes());
   }
 
   void hear(int output, const Objection& objection) override {
-    fail_if(hear_objections({arrays()[output], take_up(output)}, objection, *this));
+    fail_if(hear_objections({arrays()[output], take_up(output)}, objection, *this), output);
   }
 
   void match(const std::vector<Field>& fields, const std::vector<Index>& cuts) override {
@@ -112,8 +113,10 @@ class JudgedTrial : public TrialInputs {
     return backend_.output(arrays()[output], output);
   }
 
-  void fail_if(std::optional<Mismatch> mismatch) {
+  /// Where records may come in any order, no one element is to blame.
+  void fail_if(std::optional<Mismatch> mismatch, std::optional<int> output = {}) {
     if (!mismatch) return;
+    if (output && mismatch->wrong) outcome_.wrong = {*output, *mismatch->wrong};
     outcome_.findings.insert(outcome_.findings.begin(), std::move(mismatch->finding));
     outcome_.output = std::move(mismatch->map);
     end(CaseStatus::Failed);
@@ -125,6 +128,7 @@ class JudgedTrial : public TrialInputs {
   }
 
   Backend& backend_;
+  std::uint64_t most_bytes_;
   bool required_;
   bool repeats_;
   std::map<int, std::string>& earlier_outputs_;
@@ -162,6 +166,7 @@ Outcome run_case(Backend& backend, const TrialOptions& options, const std::strin
   std::map<int, std::string> earlier_outputs;
   try {
     for (int repeat = 0; repeat < (required ? 2 : 1); ++repeat) {
+      outcome.call = repeat;
       JudgedTrial trial(backend, options, required, repeat, earlier_outputs, outcome);
       if (options.exercise.operations != nullptr) outcome.operations = options.exercise.operations(trial);
       options.exercise.trial(trial);

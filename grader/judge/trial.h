@@ -11,6 +11,8 @@ struct TrialOptions {
   const NamedExercise& exercise;
   std::uint64_t seed = 0;
   int threads = 1;  ///< for making inputs and expected values
+  /// A case whose arrays hold more is not run.
+  std::uint64_t most_bytes = ~std::uint64_t{0};
 };
 
 /// A required case is called twice, with new values at the same addresses.

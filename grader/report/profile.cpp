@@ -62,8 +62,9 @@ std::string kernel_text(const KernelTime& kernel, double whole, const Palette& p
   return fmt::format("  {}  {}, {} of the time, limited by {}\n", palette.bold(clipped(kernel.kernel, MAX_NAME_BYTES)),
                      time_text(kernel.microseconds), percent(kernel.microseconds / whole),
                      words_for(worst_of(kernel.causes).first).name) +
-         fmt::format("    {} {} of {} blocks, each of {} threads\n", figure_text(std::round(kernel.count)),
+         fmt::format("    {} {} of {} {}, {}of {} threads\n", figure_text(std::round(kernel.count)),
                      std::round(kernel.count) == 1 ? "launch" : "launches", extent_text(kernel.grid),
+                     kernel.grid.count() == 1 ? "block" : "blocks", kernel.grid.count() == 1 ? "" : "each ",
                      extent_text(kernel.block)) +
          fmt::format("    {} registers, {}, {:.3g} KiB shared, occupancy {}, lanes active {}\n",
                      kernel.resources.registers, spilled > 0 ? fmt::format("{} bytes spilled", spilled) : "no spills",

@@ -64,13 +64,14 @@ std::string goal_text(const GoalResult& goal, const SourceTexts& sources, const 
                             source_line(goal.costliest, sources, palette));
 }
 
-std::string printed_text(const std::string& printed, const Palette& palette) {
-  const std::vector<std::string> lines = split(printed, '\n');
-  if (lines.empty()) return "";
+std::string printed_text(const Result& result, const Palette& palette) {
+  const std::vector<std::string> lines = split(result.printed, '\n');
+  if (lines.empty()) return result.shows_output ? "\nit printed nothing\n" : "";
+  const std::size_t most = result.shows_output ? lines.size() : MAX_PRINTED_LINES;
   std::string text = "\nit printed:\n";
-  for (std::size_t i = 0; i < std::min(lines.size(), MAX_PRINTED_LINES); ++i)
+  for (std::size_t i = 0; i < std::min(lines.size(), most); ++i)
     text += fmt::format("  {} {}\n", palette.dim("|"), shown_line(lines[i]));
-  return lines.size() > MAX_PRINTED_LINES ? text + "  and more\n" : text;
+  return lines.size() > most ? text + "  and more, which --show-output shows\n" : text;
 }
 
 std::string kernels_text(const RunResult& result) {
@@ -166,7 +167,7 @@ std::string result_text(const Result& result, const std::string& check_command, 
     text += fmt::format("  {} {}{}\n", palette.dim("not run"), spaced_case(one.name),
                         one.on_gpu ? ", for want of time or memory on the GPU" : "");
   }
-  text += findings_text(result.findings, result.sources, palette) + printed_text(result.printed, palette);
+  text += findings_text(result.findings, result.sources, palette) + printed_text(result, palette);
   for (const std::string& note : result.notes) text += "\n" + paragraph(note);
   if (result.on_gpu_alone) {
     text += "\n" + paragraph(fmt::format("Its values were right on the {}. That is neither a pass nor a fail, since "

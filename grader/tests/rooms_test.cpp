@@ -24,14 +24,11 @@ Finished include_in(const std::string& room, const std::string& header) {
 }  // namespace
 
 TEST_CASE("an include that points up the rooms does not compile") {
-  const std::vector<std::pair<std::string, std::string>> headers_from_below = {{"base", "base/text.h"},
-                                                                               {"protocol", "protocol/finding.h"},
-                                                                               {"emulator", "emulator/gpu_model.h"},
-                                                                               {"judge", "judge/result.h"},
-                                                                               {"report", "report/text.h"},
-                                                                               {"course", "course/workspace.h"},
-                                                                               {"classroom", "classroom/words.h"},
-                                                                               {"cli", "cli/terminal.h"}};
+  const std::vector<std::pair<std::string, std::string>> headers_from_below = {
+      {"base", "base/text.h"},          {"protocol", "protocol/finding.h"}, {"emulator", "emulator/gpu_model.h"},
+      {"inspect", "inspect/formats.h"}, {"judge", "judge/result.h"},        {"report", "report/text.h"},
+      {"course", "course/workspace.h"}, {"classroom", "classroom/words.h"}, {"web", "web/http.h"},
+      {"cli", "cli/terminal.h"}};
   for (auto room = headers_from_below.begin(); room + 1 != headers_from_below.end(); ++room) {
     const std::string& above = room[1].second;
     INFO(room->first, " includes ", above);

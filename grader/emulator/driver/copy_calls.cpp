@@ -155,6 +155,16 @@ void Emulator::move_bytes(const Side& to, const Side& from) {
   }
 }
 
+void Emulator::tell_stepper(const Side& to, const Side& from) const {
+  Stepper* stepper = machine_.stepper;
+  for (u64 row = 0; stepper != nullptr && row < to.rows.height; ++row) {
+    const u64 source = from.region != nullptr ? from.offset(row) : 0;
+    if (from.region != nullptr && host_sees(to.region)) stepper->on_download(*from.region, source, to.rows.width);
+    if (to.region != nullptr)
+      stepper->on_copy({*to.region, to.offset(row), to.rows.width, from.region, source}, caller_->site);
+  }
+}
+
 Nothing Emulator::on(const call::Copy& call) {
   const u32 kind = call.kind;
   if (kind > cudaMemcpyDefault) throw Failure{cudaErrorInvalidMemcpyDirection, "its direction is not a cudaMemcpyKind"};
@@ -189,6 +199,7 @@ Nothing Emulator::on(const call::Copy& call) {
   } else {
     move_bytes(to, from);
   }
+  tell_stepper(to, from);
   return {};
 }
 
@@ -201,6 +212,7 @@ void Emulator::fill(const Side& to, u32 value, u32 value_bytes) {
       bytes[at] = static_cast<u8>(u64{value} >> at % value_bytes % 4 * 8);
     to.region->set_states(to.offset(row), to.rows.width, DEFINED);
   }
+  tell_stepper(to, {});
 }
 
 Nothing Emulator::on(const call::Fill& call) {

@@ -22,11 +22,15 @@ bool survives_failure(const Call& call) {
 }  // namespace
 
 Emulator::Emulator(EmulatorOptions options)
-    : options_(std::move(options)),
-      races_(timeline_, [this](const Race& race) { log_.add(describe_race(race, timeline_, options_.sources)); }) {
+    : options_(std::move(options)), races_(timeline_, [this](const Race& race) {
+        log_.add(describe_race(race, timeline_, options_.sources));
+        if (options_.on_race) options_.on_race(race);
+      }) {
   machine_.observers = {&faults_, &endless_loops_, &touches_};
   if (options_.checks) machine_.observers.insert(machine_.observers.end(), {&races_, &shared_names_, &profiler_});
   machine_.observers.insert(machine_.observers.end(), options_.observers.begin(), options_.observers.end());
+  machine_.stepper = options_.stepper;
+  if (machine_.stepper != nullptr) machine_.observers.push_back(machine_.stepper);
   machine_.heartbeat = options_.heartbeat;
   machine_.check_nested = std::bind_front(&Emulator::check_nested, this);
   machine_.frame_bytes = [this](const std::string& name) {

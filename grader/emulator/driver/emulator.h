@@ -40,6 +40,9 @@ struct EmulatorOptions {
   bool repeats_work = false;
   /// They watch beside the emulator's own checks.
   std::vector<Observer*> observers{};
+  Stepper* stepper = nullptr;
+  /// Hears of each race, warnings too.
+  std::function<void(const Race&)> on_race{};
 };
 
 class Emulator : public Driver {
@@ -167,6 +170,7 @@ class Emulator : public Driver {
   void check_overlap(const Side& to, const Side& from);
   void begin_copy(const call::Copy& call, const Side& to, const Side& from);
   static void move_bytes(const Side& to, const Side& from);
+  void tell_stepper(const Side& to, const Side& from) const;
   void fill(const Side& to, u32 value, u32 value_bytes);
   Nothing on(const call::Copy& call);
   Nothing on(const call::Fill& call);

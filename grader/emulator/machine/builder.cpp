@@ -128,6 +128,7 @@ void Builder::decode_routine(u32 index) {
   routine.address = function.address;
   routine.mangled_name = function.syntax->name;
   routine.entry = first;
+  routine.function = &function;
   Names names(*this, function, routine);
   const std::vector<Site> sites = user_sites(function);
 

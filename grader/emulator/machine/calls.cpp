@@ -45,6 +45,8 @@ void pass(Warp& warp, LaneMask lanes, const std::vector<FrameSlot>& from, u32 fr
       const u64 destination = stack_offset(warp, lane) + to_frame + to[i].offset;
       std::memcpy(warp.stack.data.get() + destination, warp.stack.data.get() + source, size);
       warp.stack.copy_states(destination, warp.stack, source, size);
+      if (Stepper* stepper = warp.launch.machine.stepper)
+        stepper->on_pass({warp.stack, destination, size, &warp.stack, source});
     }
   }
 }

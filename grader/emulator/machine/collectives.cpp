@@ -59,7 +59,10 @@ LaneMask run_collective(Warp& warp, const Instruction& instruction, LaneMask pre
                     .value = mask});
     }
     if ((mask & warp.live) != callers) continue;
+    Stepper* stepper = warp.launch.machine.stepper;
+    if (stepper != nullptr) stepper->before_step(warp, instruction, callers);
     if (instruction.run != nullptr) instruction.run(warp, instruction, callers);
+    if (stepper != nullptr) stepper->after_step(warp, instruction, callers);
     for (Observer* observer : warp.launch.machine.observers) observer->on_warp_sync(warp, callers);
     ran |= callers;
   }

@@ -84,7 +84,7 @@ Names::Names(Builder& builder, const DefinedFunction& function, Routine& routine
   end = round_up(arguments_end, 16);
   for (const ptx::Scope& scope : scopes_) {
     for (const auto& [name, variable] : scope.variables) {
-      if (variable.space == Space::Local) place(variable, end);
+      if (variable.space == Space::Local) routine.locals[name] = place(variable, end);
     }
   }
   routine.frame_size = static_cast<u32>(round_up(end, 16));
@@ -118,6 +118,7 @@ std::optional<Reg> Names::find_register(const std::string& name, int scope) {
     if (!registers_.contains({scope, name})) {
       routine_.registers.push_back(builder_.new_register(ptx::is_wide(declared->type)));
       registers_[{scope, name}] = routine_.registers.back();
+      if (scope == 0) routine_.named_registers[name] = routine_.registers.back();
     }
     return registers_[{scope, name}];
   }

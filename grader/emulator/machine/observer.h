@@ -108,4 +108,28 @@ class Observer {
   virtual void on_fault(const Fault&) {}
 };
 
+/// Bytes that a copy, a fill or the call of a function has moved.
+struct Move {
+  const Region& to;
+  u64 offset = 0;
+  u64 bytes = 0;
+  const Region* from = nullptr;  ///< null if they come from the host
+  u64 from_offset = 0;
+};
+
+/// An observer that also sees each step by itself, which makes a launch several times as slow.
+class Stepper : public Observer {
+ public:
+  /// These lanes have reached the step. If it is one that steers, its guard may yet keep some of them out.
+  virtual void before_step(const Warp&, const Instruction&, LaneMask) {}
+  /// Not for the steps that steer, except for collectives.
+  virtual void after_step(const Warp&, const Instruction&, LaneMask) {}
+  /// An argument or a result of a function has gone from one frame to another.
+  virtual void on_pass(const Move&) {}
+  /// The host has had these bytes written.
+  virtual void on_copy(const Move&, const CallSite&) {}
+  /// The host has been given these bytes.
+  virtual void on_download(const Region&, u64 /*offset*/, u64 /*bytes*/) {}
+};
+
 }  // namespace pmpp::emulator

@@ -29,23 +29,27 @@ LaneMask pass_guard(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   return lanes & (instruction.guard_negated ? ~holds : holds);
 }
 
+[[gnu::always_inline]] inline void run_step(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (instruction.is_pure()) {
+    const auto& [a, b, c, d] = instruction.sources;
+    if (((warp.undefined(a) | warp.undefined(b) | warp.undefined(c) | warp.undefined(d)) & lanes) != 0)
+      return run_tainted(warp, instruction, lanes);
+    warp.define(instruction.result, lanes);
+  }
+  instruction.run(warp, instruction, lanes);
+}
+
 /// Runs up to the next instruction that steers, and returns that.
-template <bool NotesDiscards>
+template <bool NotesDiscards, bool IsStepped = false>
 const Instruction& run_straight(Warp& warp, const Instruction* instruction, LaneMask path_lanes) {
   for (; instruction->flow == Flow::Next; ++instruction) {
     const LaneMask lanes = pass_guard(warp, *instruction, path_lanes);
     if (NotesDiscards && warp.has_speculated && instruction->can_discard)
       warp.discards.push_back(discard_at(warp, *instruction, lanes));
     if (lanes == 0) continue;
-    if (instruction->is_pure()) {
-      const auto& [a, b, c, d] = instruction->sources;
-      if (((warp.undefined(a) | warp.undefined(b) | warp.undefined(c) | warp.undefined(d)) & lanes) != 0) {
-        run_tainted(warp, *instruction, lanes);
-        continue;
-      }
-      warp.define(instruction->result, lanes);
-    }
-    instruction->run(warp, *instruction, lanes);
+    if (IsStepped) warp.launch.machine.stepper->before_step(warp, *instruction, lanes);
+    run_step(warp, *instruction, lanes);
+    if (IsStepped) warp.launch.machine.stepper->after_step(warp, *instruction, lanes);
   }
   return *instruction;
 }
@@ -53,6 +57,14 @@ const Instruction& run_straight(Warp& warp, const Instruction* instruction, Lane
 const Instruction& run_noting_discards(Warp& warp, const Instruction* first, LaneMask lanes) {
   warp.discards.clear();
   return run_straight<true>(warp, first, lanes);
+}
+
+[[gnu::noinline]] const Instruction& run_stepped(Warp& warp, const Instruction* first, LaneMask lanes) {
+  if (first->notes_discards) warp.discards.clear();
+  const Instruction& last = first->notes_discards ? run_straight<true, true>(warp, first, lanes)
+                                                  : run_straight<false, true>(warp, first, lanes);
+  if (last.flow != Flow::Collective) warp.launch.machine.stepper->before_step(warp, last, lanes);
+  return last;
 }
 
 /// Moves the ready path that should run next to the front, together with all lanes at the same place.
@@ -154,8 +166,9 @@ PMPP_VECTORISED Turn run_paths(Warp& warp) {
     const Path path = warp.paths[0];
     warp.chain = path.chain;
     const Instruction* first = code + path.next;
-    const Instruction& last = first->notes_discards ? run_noting_discards(warp, first, path.lanes)
-                                                    : run_straight<false>(warp, first, path.lanes);
+    const Instruction& last = machine.stepper != nullptr ? run_stepped(warp, first, path.lanes)
+                              : first->notes_discards    ? run_noting_discards(warp, first, path.lanes)
+                                                         : run_straight<false>(warp, first, path.lanes);
     const auto at = static_cast<u32>(&last - code);
     machine.executed += std::max(last.ordinal + u32{last.counted} - first->ordinal, 1U);
     for (Observer* observer : machine.observers) observer->on_run(warp, path.next, at + 1, path.lanes);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ namespace pmpp::emulator {
 
 struct Warp;
 struct Instruction;
+struct DefinedFunction;
 
 /// A slot of 32 words in a warp's register file. A 64-bit register takes two, and a predicate holds 0 or 1.
 /// Constants and special registers are slots too, so that every operand is read the same way.
@@ -164,6 +166,10 @@ struct Routine {
   std::vector<FrameSlot> parameters;
   std::vector<FrameSlot> results;
   std::vector<Reg> registers;  ///< saved around a recursive call
+  // What debug information refers to.
+  const DefinedFunction* function = nullptr;
+  std::map<std::string, Reg> named_registers;  ///< of its outermost scope
+  std::map<std::string, FrameSlot> locals;
 };
 
 enum class Special : u8 {

@@ -58,6 +58,7 @@ struct Machine {
   const GpuModel& gpu;
   GlobalMemory memory{gpu.memory_bytes};
   std::vector<Observer*> observers{};
+  Stepper* stepper = nullptr;  ///< one of the observers
   /// Indexed by ByteState. The first two stand for no place in particular.
   std::vector<Origin> origins{2};
   /// Warp instructions run so far, and the count at which a launch is stopped.

@@ -61,6 +61,14 @@ class Parser {
     }
   }
 
+  void parse_section() {
+    std::string& text = module_.sections[std::string(lexer_.next().text)];
+    lexer_.accept("{");
+    const char* start = lexer_.peek().text.data();
+    while (lexer_.peek().text != "}") lexer_.next();
+    text.append(start, lexer_.next().text.data());
+  }
+
   /// The directives that declare nothing.
   bool parse_line_directive() {
     if (lexer_.accept(".version") || lexer_.accept(".address_size") || lexer_.accept(".target")) {
@@ -73,7 +81,7 @@ class Parser {
       module_.files[index] = quoted.substr(1, quoted.size() - 2);
       while (lexer_.accept(",")) lexer_.next();
     } else if (lexer_.accept(".section")) {
-      skip_past("}");
+      parse_section();
     } else if (lexer_.accept(".pragma") || lexer_.accept(".alias")) {
       skip_past(";");
     } else {

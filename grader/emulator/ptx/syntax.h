@@ -94,6 +94,7 @@ struct Module {
   std::vector<Function> functions;  ///< those with a body
   std::vector<Variable> variables;
   std::map<int, std::string> files;
+  std::map<std::string, std::string> sections;  ///< the text between the braces of each, such as `.debug_info`
 };
 
 }  // namespace pmpp::ptx

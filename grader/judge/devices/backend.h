@@ -2,6 +2,7 @@
 /// A device with a submission loaded on it: the emulator, or a GPU.
 #pragma once
 
+#include "inspect/inspector.h"
 #include "judge/catalog/inputs.h"
 #include "judge/compile/source_map.h"
 #include "judge/devices/session.h"
@@ -12,6 +13,14 @@
 
 namespace pmpp {
 
+/// An element of one of a trial's arrays.
+struct ElementId {
+  int array = 0;
+  Index index = 0;
+
+  bool operator==(const ElementId&) const = default;
+};
+
 /// All that one case showed. The counts are those of its last call.
 struct Outcome {
   std::string name;
@@ -19,6 +28,8 @@ struct Outcome {
   std::vector<Finding> findings{};
   std::string printed{};
   std::optional<OutputMap> output{};
+  std::optional<ElementId> wrong{};  ///< the one that a wrong result names
+  int call = 0;                      ///< the number of its last
 
   emulator::Profile profile{};
   std::uint64_t library_launches = 0;  ///< the most in any call
@@ -74,6 +85,8 @@ struct BackendOptions {
   bool overlooks_moved_code = false;
   /// How many times the usual number of instructions the emulator allows.
   std::uint64_t patience = 1;
+  /// Follows the emulator step by step.
+  inspect::Inspector* inspector = nullptr;
 };
 
 class Backend {

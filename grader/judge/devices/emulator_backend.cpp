@@ -36,6 +36,12 @@ bool may_be_harmless(const Finding& finding) {
   return finding.kind == Kind::InvalidLaunch || finding.sign == Sign::ReachesTheHost;
 }
 
+inspect::Format format_of(Element element) {
+  using enum inspect::Format;
+  constexpr std::array FORMATS = {Bool, U8, I8, I32, U32, I64, U64, F16, Bf16, F32, F64};
+  return FORMATS.at(static_cast<std::size_t>(element));
+}
+
 class EmulatorBackend : public Backend {
  public:
   explicit EmulatorBackend(const BackendOptions& options)
@@ -43,6 +49,7 @@ class EmulatorBackend : public Backend {
         overlooks_moved_code_(options.overlooks_moved_code),
         patience_(options.patience),
         multiprocessors_(options.emulated_multiprocessors),
+        inspector_(options.inspector),
         session_(runner_for_emulator(options.build), options.build.recipe.confine, options.cancelled),
         meter_(options.metered_for != nullptr ? *options.metered_for : UNMETERED, options.build.notes.resources(),
                timing::METERED_BLOCKS),
@@ -54,7 +61,12 @@ class EmulatorBackend : public Backend {
                  .shares_managed_memory = false,
                  .pardons = [this](const Finding& one) { return may_be_harmless(one) || overlooks(one); },
                  .heartbeat = [this] { heartbeat(); },
-                 .observers = {&footprints_}}),
+                 .observers = {&footprints_},
+                 .stepper = inspector_,
+                 .on_race =
+                     [this](const emulator::Race& race) {
+                       if (inspector_ != nullptr) inspector_->on_race(race);
+                     }}),
         ledger_(options.metered_for != nullptr ? static_cast<Driver&>(recorder_) : device_, session_.shared_file()) {
     if (options.metered_for != nullptr) device_.machine().observers.push_back(&meter_);
   }
@@ -66,6 +78,7 @@ class EmulatorBackend : public Backend {
     device_.machine().runs_backwards = call.repeats;
     const std::vector<std::uint64_t> addresses = place(call);
     const auto first_allocation = static_cast<std::uint32_t>(device_.machine().memory.regions().size());
+    if (inspector_ != nullptr && !addresses.empty()) inspector_->on_start(device_.sources(), lent_arrays(call));
     const bool finished = run(call, addresses, outcome);
     device_.synchronise();
     if (finished) collect_pinned(call);
@@ -195,6 +208,13 @@ class EmulatorBackend : public Backend {
     return addresses;
   }
 
+  std::vector<inspect::LentArray> lent_arrays(const SolveCall& call) const {
+    std::vector<inspect::LentArray> lent;
+    for (const HostArray& array : call.arrays)
+      lent.push_back({regions_[lent.size()], format_of(array.element), array.shape, array.role != Role::Output});
+    return lent;
+  }
+
   static void fill(Region& region, const HostArray& array) {
     region.name = array.name;
     region.element_size = element_size(array.element);
@@ -255,6 +275,7 @@ class EmulatorBackend : public Backend {
   bool overlooks_moved_code_;
   std::uint64_t patience_;
   int multiprocessors_;
+  inspect::Inspector* inspector_;
   Session session_;
   emulator::Footprints footprints_;
   timing::Meter meter_;

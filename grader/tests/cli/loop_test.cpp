@@ -94,6 +94,8 @@ TEST_CASE(
     "whatever a lesson says that it explains is a finding, a goal or a limiter, and has a place for every chapter") {
   std::set<std::string> known;
   for (const auto& [kind, name] : KIND_NAMES) known.emplace(name);
+  // Each of these has its own page in the manual.
+  const std::set<std::string> findings = known;
   for (const timing::LimiterWords& limiter : timing::all_limiters()) known.emplace(limiter.name);
   for (const NamedExercise& one : catalog().all()) {
     for (const Goal& goal : one.goals) known.emplace(name_of(goal));
@@ -101,8 +103,10 @@ TEST_CASE(
   for (const Passage& passage : passages(catalog())) {
     INFO(passage.exercise->chapter, ", ", passage.heading, ": ", passage.topic);
     CHECK(known.contains(passage.topic));
+    if (findings.contains(passage.topic)) continue;
     CHECK(passage_for(catalog(), {.goals = {{.name = passage.topic, .met = false}}}).has_value());
   }
+  CHECK(passage_on(catalog(), "cheap terms", "18-science").value().is_for_every_chapter);
   Result result{.chapter = "05-histogram", .findings = {{.kind = Kind::Race}}};
   CHECK(passage_for(catalog(), result).value().heading == "Lost updates");
   result.chapter = "12-ragged";

@@ -1,5 +1,6 @@
 // Shuffles, votes, matches and reductions. Each runs once for a group of lanes that share a mask.
 #include "emulator/machine/instructions/access.h"
+#include "emulator/machine/shuffles.h"
 #include "emulator/machine/undefined.h"
 
 namespace pmpp::emulator {
@@ -27,8 +28,6 @@ void give_all(Warp& warp, const Instruction& instruction, LaneMask lanes, u32 va
   for (const int lane : EachLane(lanes)) write_register(warp, instruction.results[result], lane, datum);
 }
 
-enum Shuffle : u8 { UP, DOWN, BUTTERFLY, INDEX };
-
 PMPP_VECTORISED void run_shuffle(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   const auto [source, selector, control, mask] = instruction.sources;
   const u32 mode = instruction.mode;
@@ -36,16 +35,10 @@ PMPP_VECTORISED void run_shuffle(Warp& warp, const Instruction& instruction, Lan
   alignas(32) Lanes<u32> in_range;
   alignas(32) Lanes<u32> values;
   for (int lane = 0; lane < WARP_SIZE; ++lane) {
-    const auto b = static_cast<s32>(warp.lanes<u32>(selector)[lane] & 31);
-    const auto c = static_cast<s32>(warp.lanes<u32>(control)[lane]);
-    const s32 segment = c >> 8 & 31;
-    const s32 bound = (lane & segment) | (c & 31 & ~segment);
-    const s32 wanted = mode == UP          ? lane - b
-                       : mode == DOWN      ? lane + b
-                       : mode == BUTTERFLY ? lane ^ b
-                                           : (lane & segment) | (b & ~segment);
-    in_range[lane] = (mode == UP ? wanted >= bound : wanted <= bound) ? 1 : 0;
-    from[lane] = in_range[lane] != 0 ? wanted : lane;
+    const auto [other, is_in_range] =
+        shuffle_source(mode, lane, warp.lanes<u32>(selector)[lane], warp.lanes<u32>(control)[lane]);
+    in_range[lane] = is_in_range ? 1 : 0;
+    from[lane] = other;
   }
   for (int lane = 0; lane < WARP_SIZE; ++lane) values[lane] = warp.lanes<u32>(source)[from[lane]];
 

@@ -313,6 +313,14 @@ struct Cases {
   std::vector<std::string> repeating{};
 };
 
+/// What the task allows of a size, such as "rows", or of a product of sizes, such as "rows*cols".
+struct Limit {
+  std::string of;
+  Index least = 1;
+  Index most = 1;
+  Index multiple_of = 1;
+};
+
 struct Exercise {
   std::string chapter;     ///< its folder in chapters/, starter/ and solutions/
   int position = 0;        ///< within the chapter, from 1
@@ -325,6 +333,12 @@ struct Exercise {
   double (*operations)(const Trial&) = nullptr;
   /// False if a right answer may leave part of an input unread, and so beat the time that reading it all would take.
   bool reads_every_input = true;
+  /// One for each size, and any for products. `--case` takes other sizes than those of the cases only if there are
+  /// some.
+  std::vector<Limit> limits{};
+  /// For a rule that ties sizes or words together: gives the one that a case breaks, such as "k is at most cols", or
+  /// "".
+  std::string (*broken_rule)(const Trial&) = nullptr;
 };
 
 }  // namespace pmpp

@@ -81,4 +81,10 @@ function drawRounds(controls, room, input) {
 }
 
 playable("figure-reduction", (controls, room) => drawRounds(controls, room, Array(2 * WARP).fill(1)));
-playable("figure-scan", (controls, room) => drawRounds(controls, room, upTo(16).map((i) => ((i * 3) % 5) + 1)));
+playable("figure-scan", (controls, room) =>
+  drawRounds(
+    controls,
+    room,
+    upTo(16).map((i) => ((i * 3) % 5) + 1),
+  ),
+);

@@ -25,5 +25,7 @@ void pmpp_define(Exercise& exercise) {
       .cases = maximum_cases(),
       .goals = maximum_goals(470),
       .trial = trial,
+      .limits = maximum_limits(),
+      .broken_rule = broken_maximum_rule,
   };
 }

@@ -84,5 +84,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 3000, measured, "heads=32,tokens=4096,dim=64"}},
       .trial = trial,
       .operations = operations,
+      .limits = {{"heads", 1, 128}, {"tokens", 1, 16'384}, {"dim", 64, 128, 64}, {"heads*tokens", 1, 524'288}},
+      .broken_rule = broken_attention_rule,
   };
 }

@@ -1,5 +1,6 @@
 #include <pmpp/exercise.h>
 
+#include "common/rules.h"
 #include "common/sparse.h"
 
 using namespace pmpp;
@@ -61,6 +62,16 @@ void trial(Trial& t) {
   t.expect(level, [&](Index v) { return exactly(levels[v]); });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({broken_matrix_rule(t, "vertices", {"edges", 1, 67'108'864}),
+                       at_most_one(t, {"chain", "grid", "power_law", "lopsided", "gaps"}),
+                       at_most_one(t, {"chain", "grid", "scarce"}),
+                       must(!t.has("chain") || t.size("mean") == 1, "with chain, mean is 1"),
+                       must(!t.has("grid") || t.size("mean") == 4, "with grid, mean is 4"),
+                       must(!t.has("stranded") || (t.has("gaps") && t.size("vertices") >= 4),
+                            "stranded needs gaps and at least 4 vertices")});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -87,5 +98,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 4000, power_law, headline}},
       .trial = trial,
       .reads_every_input = false,
+      .limits = {{"vertices", 1, 8'388'608}, {"mean", 1, 67'108'864}},
+      .broken_rule = broken_rule,
   };
 }

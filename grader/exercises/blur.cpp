@@ -66,5 +66,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Reuse, 500, "height=256,width=256,radius=8"},
                 {Measure::Pace, 2100, "height=256,width=256,radius=8", "height=8192,width=8192,radius=8"}},
       .trial = trial,
+      .limits = {{"height", 1, 131'072}, {"width", 1, 131'072}, {"height*width", 1, 67'108'864}, {"radius", 0, 8}},
   };
 }

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -65,5 +67,7 @@ void pmpp_define(Exercise& exercise) {
                  .custom = few_instructions},
                 {Measure::Pace, 3000, "n=262144,uneven", "n=33554432,uneven"}},
       .trial = trial,
+      .limits = {{"n", 1, 33'554'432}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"counting", "awkward", "ones", "uneven"}); },
   };
 }

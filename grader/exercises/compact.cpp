@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "common/ordering.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -69,5 +70,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 4, "n=400009,keep=50"},
                 {Measure::Pace, 1150, "n=4200013,keep=50", "n=134217728,keep=50"}},
       .trial = trial,
+      .limits = {{"n", 1, 268'435'456}, {"keep", 0, 100}},
+      .broken_rule = [](const Trial& t) { return exactly_one(t, {"keep", "awkward", "ties", "bursts", "last"}); },
   };
 }

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "common/rules.h"
 #include "common/sparse.h"
 
 using namespace pmpp;
@@ -61,6 +62,13 @@ void trial(Trial& t) {
   t.expect(label, [&](Index v) { return exactly(parent[v]); });
 }
 
+std::string broken_rule(const Trial& t) {
+  const int vertices = t.size("vertices"), edges = t.size("edges");
+  return first_broken({at_most_one(t, {"grid", "chain", "paths", "star"}),
+                       must(!t.has("chain") || edges < vertices, "with chain, edges is less than vertices"),
+                       must(!t.has("paths") || edges <= vertices, "with paths, edges is at most vertices")});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -85,5 +93,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 80, paths},
                 {Measure::Pace, 1100, grid, headline}},
       .trial = trial,
+      .limits = {{"vertices", 1, 20'000'000}, {"edges", 0, 25'000'000}},
+      .broken_rule = broken_rule,
   };
 }

@@ -41,5 +41,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 1600, measured, "n=67108864,radius=32"}},
       .trial = trial,
       .operations = operations,
+      .limits = {{"n", 1, 134'217'728}, {"radius", 0, 32}},
   };
 }

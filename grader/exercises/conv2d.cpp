@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/matrix_product.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -39,6 +40,10 @@ void trial(Trial& t) {
 double direct_operations(const Trial& t) {
   const double k = t.size("k"), channels = t.size("channels");
   return 2 * k * k * channels * channels * t.size("batch") * (t.size("height") - k + 1) * (t.size("width") - k + 1);
+}
+
+std::string broken_rule(const Trial& t) {
+  return must(t.size("k") <= t.size("height") && t.size("k") <= t.size("width"), "k is at most height and width");
 }
 
 }  // namespace
@@ -80,5 +85,12 @@ void pmpp_define(Exercise& exercise) {
                  "batch=4,channels=32,height=512,width=512,k=4"}},
       .trial = trial,
       .operations = direct_operations,
+      .limits = {{"batch", 1, 4},
+                 {"channels", 1, 128},
+                 {"height", 1, 131'072},
+                 {"width", 1, 131'072},
+                 {"k", 1, 32},
+                 {"batch*channels*height*width", 1, 16'777'216}},
+      .broken_rule = broken_rule,
   };
 }

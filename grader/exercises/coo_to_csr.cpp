@@ -58,5 +58,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 8, shuffled},
                 {Measure::Pace, 1100, shuffled, headline}},
       .trial = trial,
+      .limits = {{"rows", 1, 20'000'000}, {"mean", 1, 20'000'000}},
+      .broken_rule = [](const Trial& t) { return broken_matrix_rule(t, "rows", {"nnz", 1, 20'000'000}); },
   };
 }

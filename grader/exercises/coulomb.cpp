@@ -48,5 +48,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 800, measured, headline}},
       .trial = trial,
       .operations = [](const Trial& t) { return 6.0 * t.size("count") * t.size("nz") * t.size("ny") * t.size("nx"); },
+      .limits = {{"count", 1, 131'072}, {"nz", 1, 512}, {"ny", 1, 512}, {"nx", 1, 1025}, {"nz*ny*nx", 1, 17'000'000}},
   };
 }

@@ -61,5 +61,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 2.5, measured},
                 {Measure::Pace, 1400, measured, headline}},
       .trial = trial,
+      .limits = {{"rows", 1, 70'001}, {"cols", 1, 262'147}, {"rows*cols", 1, 268'435'456}},
+      .broken_rule = broken_logits_rule,
   };
 }

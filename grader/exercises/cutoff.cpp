@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/charges.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -47,6 +48,12 @@ void trial(Trial& t) {
   t.expect(potential, [&](Index i) { return sums[i / plane][i % plane].expected(grid); });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({exactly_one(t, {"count", "solid"}),
+                       must(!t.has("solid") || count_of(t) <= 131'072,
+                            "there are at most 131,072 atoms, and a solid has one for every 16 points")});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -81,5 +88,12 @@ void pmpp_define(Exercise& exercise) {
       .trial = trial,
       // An atom reaches about 4 reach³ points, and a term takes 14 operations.
       .operations = [](const Trial& t) { return 56.0 * count_of(t) * std::pow(t.size("reach"), 3); },
+      .limits = {{"count", 1, 131'072},
+                 {"nz", 1, 512},
+                 {"ny", 1, 512},
+                 {"nx", 1, 1025},
+                 {"reach", 1, 1000},
+                 {"nz*ny*nx", 2, 8'500'000}},
+      .broken_rule = broken_rule,
   };
 }

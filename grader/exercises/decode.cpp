@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/attended.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -44,6 +45,11 @@ void trial(Trial& t) {
   t.expect(out, [&](Index i) { return groups[i / dim / group][i / dim % group][i % dim]; });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({must(t.size("heads") % t.size("kv_heads") == 0, "kv_heads divides heads"),
+                       at_most_one(t, {"full", "stale"}), broken_attention_rule(t)});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -77,5 +83,12 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 220, grouped, headline}},
       .trial = trial,
       .reads_every_input = false,
+      .limits = {{"batch", 1, 256},
+                 {"heads", 1, 64},
+                 {"kv_heads", 1, 64},
+                 {"capacity", 1, 131'072},
+                 {"dim", 64, 128, 64},
+                 {"batch*kv_heads*capacity*dim", 1, 134'217'728}},
+      .broken_rule = broken_rule,
   };
 }

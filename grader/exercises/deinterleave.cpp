@@ -48,5 +48,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::ConflictFree, 4.5, "n=32768,fields=16"},
                 {Measure::Pace, 900, "n=32768,fields=16", "n=8388608,fields=16"}},
       .trial = trial,
+      .limits = {{"n", 1, 33'554'432}, {"fields", 1, 16}, {"n*fields", 1, 268'435'456}},
   };
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -75,5 +77,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 5200, measured, headline}},
       .trial = trial,
       .operations = [](const Trial& t) { return 6.0 * t.size("m") * t.size("n"); },
+      .limits = {{"m", 1, 20'000}, {"n", 1, 20'000}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"same", "alike", "shifted", "apart"}); },
   };
 }

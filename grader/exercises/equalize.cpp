@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -44,6 +46,11 @@ void trial(Trial& t) {
   });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({at_most_one(t, {"blank", "speck", "level", "brink"}),
+                       must(!t.has("level") || t.size("n") > WHITE, "with level, n is at least 256")});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -70,5 +77,7 @@ void pmpp_define(Exercise& exercise) {
                 {.measure = Measure::Custom, .limit = 0, .at = measured, .name = "no round trip", .custom = downloads},
                 {Measure::Pace, 270, measured, "n=67108864"}},
       .trial = trial,
+      .limits = {{"n", 1, 268'435'456}},
+      .broken_rule = broken_rule,
   };
 }

@@ -54,5 +54,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 1300, measured, "height=4096,width=4096,radius=7"}},
       .trial = trial,
       .operations = operations,
+      .limits = {{"height", 1, 131'072}, {"width", 1, 131'072}, {"height*width", 1, 67'108'864}, {"radius", 0, 7}},
   };
 }

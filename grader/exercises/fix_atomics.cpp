@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -51,5 +53,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewAtomics, 0.6, "n=1048576,sensors=64"},
                 {Measure::Pace, 500, "n=1048576,sensors=64", "n=67108864,sensors=64"}},
       .trial = trial,
+      .limits = {{"n", 1, 67'108'864}, {"sensors", 1, 1024}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"rising", "negative"}); },
   };
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -55,5 +57,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::WorkEfficient, 300, "n=100003,window=200"},
                 {Measure::Pace, 900, "n=100003,window=200", "n=67108864,window=200"}},
       .trial = trial,
+      .limits = {{"n", 1, 67'108'864}, {"window", 1, 256}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"rising", "falling"}); },
   };
 }

@@ -47,5 +47,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 3.5, "height=511,width=1023"},
                 {Measure::Pace, 540, "height=511,width=1023", "height=8191,width=8191"}},
       .trial = trial,
+      .limits = {{"height", 1, 100'000}, {"width", 1, 100'000}, {"height*width", 1, 67'108'864}},
   };
 }

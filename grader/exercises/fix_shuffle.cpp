@@ -53,5 +53,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 2.5, "rows=128,cols=4096"},
                 {Measure::Pace, 275, "rows=128,cols=4096", "rows=16384,cols=4096"}},
       .trial = trial,
+      .limits = {{"rows", 1, 100'000}, {"cols", 1, 131'072}, {"rows*cols", 1, 67'108'864}},
   };
 }

@@ -39,5 +39,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewAtomics, 0.15, "n=768"},
                 {Measure::Pace, 300, "n=768", "n=8192"}},
       .trial = trial,
+      .limits = {{"n", 1, 10'240}},
   };
 }

@@ -53,5 +53,6 @@ void pmpp_define(Exercise& exercise) {
            {.measure = Measure::Custom, .limit = 1.25, .at = "n=8192,m=512", .name = "one trip", .custom = one_trip},
            {Measure::Pace, 6500, "n=8192,m=512", "n=33554432,m=512"}},
       .trial = trial,
+      .limits = {{"n", 1, 67'108'864}, {"m", 1, 1024}},
   };
 }

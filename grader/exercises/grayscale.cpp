@@ -38,5 +38,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 4, "height=512,width=512"},
                 {Measure::Pace, 3300, "height=512,width=512", "height=16384,width=16384"}},
       .trial = trial,
+      .limits = {{"height", 1, 131'072}, {"width", 1, 131'072}, {"height*width", 1, 268'435'456}},
   };
 }

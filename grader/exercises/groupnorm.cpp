@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/moments.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -21,6 +22,11 @@ void trial(Trial& t) {
     const Index channel = i / spatial % channels;
     return moments[i / length].normalize(x[i], weight[channel], bias[channel]);
   });
+}
+
+std::string broken_rule(const Trial& t) {
+  return first_broken(
+      {must(t.size("channels") % t.size("groups") == 0, "groups divides channels"), broken_activations_rule(t)});
 }
 
 }  // namespace
@@ -53,5 +59,11 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 2.5, measured},
                 {Measure::Pace, 650, measured, "batch=64,channels=256,spatial=4096,groups=32"}},
       .trial = trial,
+      .limits = {{"batch", 1, 2049},
+                 {"channels", 1, 256},
+                 {"spatial", 1, 4099},
+                 {"groups", 1, 32},
+                 {"batch*channels*spatial", 1, 67'108'864}},
+      .broken_rule = broken_rule,
   };
 }

@@ -44,5 +44,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewAtomics, 0.45, "n=1310720,same=10"},
                 {Measure::Pace, 68, "n=1310720,same=10", "n=10485760,same=10"}},
       .trial = trial,
+      .limits = {{"n", 1, 67'108'879}, {"same", 0, 100}},
   };
 }

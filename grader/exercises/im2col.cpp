@@ -1,5 +1,7 @@
 #include <pmpp/exercise.h>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -15,6 +17,13 @@ void trial(Trial& t) {
     const Index channel = row / k / k, y = pixel / out_width + row / k % k, x = pixel % out_width + row % k;
     return exactly(in[(channel * height + y) * width + x]);
   });
+}
+
+std::string broken_rule(const Trial& t) {
+  const Index height = t.size("height"), width = t.size("width"), k = t.size("k");
+  const Index outputs = t.size("channels") * k * k * (height - k + 1) * (width - k + 1);
+  return first_broken({must(k <= height && k <= width, "k is at most height and width"),
+                       must(outputs <= 400'000'000, "out has at most 400,000,000 elements")});
 }
 
 }  // namespace
@@ -42,5 +51,11 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 2.5, measured},
                 {Measure::Pace, 620, measured, headline}},
       .trial = trial,
+      .limits = {{"channels", 1, 1000},
+                 {"height", 1, 70'001},
+                 {"width", 1, 1027},
+                 {"k", 1, 32},
+                 {"height*width", 1, 1'000'000}},
+      .broken_rule = broken_rule,
   };
 }

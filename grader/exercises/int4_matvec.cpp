@@ -59,5 +59,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 2.5, measured},
                 {Measure::Pace, 190, measured, headline}},
       .trial = trial,
+      .limits = {{"rows", 1, 131'072}, {"cols", 128, 32'768, 128}, {"rows*cols", 1, 268'435'456}},
   };
 }

@@ -60,5 +60,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 14, measured},
                 {Measure::Pace, 4000, measured, "height=8192,width=8192,steps=16"}},
       .trial = trial,
+      .limits = {{"height", 1, 131'072}, {"width", 1, 131'072}, {"height*width", 1, 67'108'864}, {"steps", 0, 1000}},
   };
 }

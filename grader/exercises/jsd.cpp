@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/divergence.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -58,6 +59,13 @@ void trial(Trial& t) {
            [&](Index i) { return counts(i / cols) ? grad_term(log_q[i], log_p[i], beta).over(counted) : exactly(0); });
 }
 
+std::string broken_rule(const Trial& t) {
+  // With `sparse` and `beta_one`, every term would be one that the tolerance takes as too small to count.
+  return first_broken({at_most_one(t, {"beta_zero", "beta_one"}), at_most_one(t, {"sparse", "peaked"}),
+                       at_most_one(t, {"sparse", "beta_one"}), at_most_one(t, {"no_labels", "all_ignored"}),
+                       must(!t.has("ignore_zero") || t.size("cols") >= 2, "with ignore_zero, cols is at least 2")});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -85,5 +93,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 1.5, measured},
                 {Measure::Pace, 3900, "rows=64,cols=4096,no_labels,no_grad", "rows=8192,cols=65536,no_labels,no_grad"}},
       .trial = trial,
+      .limits = {{"rows", 1, 65'537}, {"cols", 1, 131'075}, {"rows*cols", 1, 1'073'741'824}},
+      .broken_rule = broken_rule,
   };
 }

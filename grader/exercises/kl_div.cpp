@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/divergence.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -39,6 +40,10 @@ void trial(Trial& t) {
   t.expect(loss, [&](Index) { return total.over(static_cast<double>(divisor)); });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({at_most_one(t, {"sparse", "peaked"}), at_most_one(t, {"sparse", "log_target"})});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -69,5 +74,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 1.5, measured},
                 {Measure::Pace, 2800, measured, "rows=4096,cols=131072,reduction=3"}},
       .trial = trial,
+      .limits = {{"rows", 1, 65'537}, {"cols", 1, 131'075}, {"rows*cols", 1, 536'870'912}, {"reduction", 0, 3}},
+      .broken_rule = broken_rule,
   };
 }

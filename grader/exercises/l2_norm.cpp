@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common/planted.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -64,5 +65,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 2.5, "rows=64,cols=4096"},
                 {Measure::Pace, 1100, "rows=64,cols=4096", "rows=10240,cols=10240"}},
       .trial = trial,
+      .limits = {{"rows", 1, 65'537}, {"cols", 1, 131'075}, {"rows*cols", 1, 104'857'600}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"short", "sparse"}); },
   };
 }

@@ -81,5 +81,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewAtomics, 0.75, tall},
                 {Measure::Pace, 850, wide, headline}},
       .trial = trial,
+      .limits = {{"rows", 1, 262'144}, {"cols", 1, 16'411}, {"rows*cols", 1, 134'217'728}},
+      .broken_rule = broken_activations_rule,
   };
 }

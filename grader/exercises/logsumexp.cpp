@@ -42,5 +42,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 1.5, "rows=64,cols=4096"},
                 {Measure::Pace, 370, "rows=64,cols=4096", "rows=10240,cols=10240"}},
       .trial = trial,
+      .limits = {{"rows", 1, 65'537}, {"cols", 1, 131'075}, {"rows*cols", 1, 104'857'600}},
+      .broken_rule = broken_logits_rule,
   };
 }

@@ -41,5 +41,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Balanced, 5000, "rows=2,cols=2097143,whole"},
                 {Measure::Pace, 37, "rows=4,cols=130000", "rows=4,cols=130000"}},
       .trial = trial,
+      .limits = {{"rows", 1, 64}, {"cols", 1, 16'777'216}, {"rows*cols", 1, 83'886'080}},
+      .broken_rule = [](const Trial& t) { return broken_sum_rule(t, "cols", 65'536); },
   };
 }

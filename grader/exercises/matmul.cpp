@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/matrix_product.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -62,5 +63,12 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 4900, "m=256,n=256,k=256", "m=4096,n=5120,k=4096"}},
       .trial = trial,
       .operations = [](const Trial& t) { return 2.0 * t.size("m") * t.size("n") * t.size("k"); },
+      .limits = {{"m", 16, 131'072, 16},
+                 {"n", 16, 131'072, 16},
+                 {"k", 16, 4096, 16},
+                 {"m*k", 1, 20'971'520},
+                 {"k*n", 1, 20'971'520},
+                 {"m*n", 1, 20'971'520}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"whole", "signed"}); },
   };
 }

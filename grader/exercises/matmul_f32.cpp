@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/matrix_product.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -59,5 +60,12 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 39000, "m=256,n=256,k=256", "m=4096,n=4096,k=4096"}},
       .trial = trial,
       .operations = [](const Trial& t) { return 2.0 * t.size("m") * t.size("n") * t.size("k"); },
+      .limits = {{"m", 1, 131'072},
+                 {"n", 1, 131'072},
+                 {"k", 1, 4096},
+                 {"m*k", 1, 16'777'216},
+                 {"k*n", 1, 16'777'216},
+                 {"m*n", 1, 16'777'216}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"whole", "signed"}); },
   };
 }

@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/ordering.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -32,6 +33,8 @@ void trial(Trial& t) {
   t.expect(out, [&](Index i) { return exactly(merged[i]); });
 }
 
+std::string broken_rule(const Trial& t) { return at_most_one(t, {"awkward", "whole", "a_first", "b_first", "clumps"}); }
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -54,5 +57,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::WorkEfficient, 320, "m=1048583,n=1048573"},
                 {Measure::Pace, 1300, "m=1048583,n=1048573", "m=50000000,n=50000000"}},
       .trial = trial,
+      .limits = {{"m", 0, 50'000'000}, {"n", 0, 50'000'000}},
+      .broken_rule = broken_rule,
   };
 }

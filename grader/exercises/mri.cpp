@@ -76,5 +76,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 900, measured, headline}},
       .trial = trial,
       .operations = [](const Trial& t) { return 16.0 * t.size("m") * t.size("n"); },
+      .limits = {{"m", 1, 131'072}, {"n", 1, 1'000'000}, {"m*n", 1, 536'870'912}},
   };
 }

@@ -86,5 +86,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 6000, "n=2048", "n=65536"}},
       .trial = trial,
       .operations = [](const Trial& t) { return 20.0 * t.size("n") * t.size("n"); },
+      .limits = {{"n", 1, 65'536}},
   };
 }

@@ -42,5 +42,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 2.5, "n=8388593,rounds=4"},
                 {Measure::Pace, 1050, "n=8388593,rounds=4", "n=8388608,rounds=4"}},
       .trial = trial,
+      .limits = {{"n", 1, 67'108'864}, {"rounds", 0, 100}},
   };
 }

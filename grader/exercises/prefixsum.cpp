@@ -55,5 +55,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 5, "n=1051003,whole"},
                 {Measure::Pace, 2300, "n=1051003,whole", "n=268435456,whole"}},
       .trial = trial,
+      .limits = {{"n", 1, 268'435'456}},
+      .broken_rule = [](const Trial& t) { return broken_sum_rule(t, "n"); },
   };
 }

@@ -2,20 +2,28 @@
 
 #include <algorithm>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
 
-/// Lists have up to `longest` elements, except that with `lopsided` one has a million.
+constexpr Index MOST_SLOTS = 100'000'000;
+
+/// Lists have up to `longest` elements, except that with `lopsided` one has a million. They are cut short where the
+/// padded lists would outgrow MOST_SLOTS.
 Array<Index> make_offsets(Trial& t, Index lists) {
   const auto offsets = t.input<Index>("offsets", {lists + 1});
   Random& random = t.random();
-  const Index longest = t.size("longest");
+  const Index longest = t.size("longest"), target = t.size("target");
+  Index spare = std::max<Index>(MOST_SLOTS - lists * target, 0);
   const Index huge = t.has("lopsided") ? lists / 3 : -1;
   if (t.has("sliced")) offsets[0] = random.integer(1, 1000);
   if (t.has("far")) offsets[0] = random.integer(Index{1} << 33, Index{1} << 39);
   for (Index list = 0; list < lists; ++list) {
-    offsets[list + 1] = offsets[list] + (list == huge ? 1048583 : random.integer(0, longest));
+    const Index length = std::min<Index>(list == huge ? 1048583 : random.integer(0, longest), target + spare);
+    spare -= std::max<Index>(length - target, 0);
+    offsets[list + 1] = offsets[list] + length;
   }
   return offsets;
 }
@@ -63,5 +71,10 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Balanced, 7500, "lists=15,longest=6,target=3,lopsided"},
                 {Measure::Pace, 3300, "lists=32768,longest=24,target=16", "lists=4194304,longest=24,target=16"}},
       .trial = trial,
+      .limits = {{"lists", 1, 4'194'304},
+                 {"longest", 0, MOST_SLOTS},
+                 {"target", 0, 1100},
+                 {"lists*target", 0, MOST_SLOTS}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"sliced", "far"}); },
   };
 }

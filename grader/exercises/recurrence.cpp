@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "common/rules.h"
 #include "common/running.h"
 #include "common/sums.h"
 
@@ -48,6 +49,10 @@ void trial(Trial& t) {
   });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({broken_sum_rule(t, "cols"), at_most_one(t, {"resets", "signed"})});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -70,5 +75,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 3, "rows=32,cols=16384"},
                 {Measure::Pace, 720, "rows=32,cols=16384", "rows=4096,cols=16384"}},
       .trial = trial,
+      .limits = {{"rows", 1, 1'048'560}, {"cols", 1, 1'048'560}, {"rows*cols", 1, 268'435'456}},
+      .broken_rule = broken_rule,
   };
 }

@@ -50,5 +50,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 6, measured},
                 {Measure::Pace, 260, measured, headline}},
       .trial = trial,
+      .limits = {{"tokens", 1, 131'072}, {"heads", 1, 128}, {"dim", 2, 256, 2}, {"tokens*heads", 1, 524'288}},
   };
 }

@@ -34,5 +34,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 2.5, "rows=521,cols=2048,whole"},
                 {Measure::Pace, 320, "rows=521,cols=2048,whole", "rows=10240,cols=10240,whole"}},
       .trial = trial,
+      .limits = {{"rows", 1, 100'000}, {"cols", 1, 131'072}, {"rows*cols", 1, 104'857'600}},
+      .broken_rule = [](const Trial& t) { return broken_sum_rule(t, "cols"); },
   };
 }

@@ -1,5 +1,6 @@
 #include <pmpp/exercise.h>
 
+#include "common/rules.h"
 #include "common/running.h"
 #include "common/sums.h"
 
@@ -52,6 +53,12 @@ void trial(Trial& t) {
   });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({broken_sum_rule(t, "n"), exactly_one(t, {"length", "unbroken", "mixed"}),
+                       must(!t.has("regular") || mentions(t, "length"), "regular needs a length"),
+                       must(!t.has("spike") || t.size("n") >= 2, "with spike, n is at least 2")});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -75,5 +82,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 4, "n=400009,mixed"},
                 {Measure::Pace, 1600, "n=400009,mixed", "n=134217728,mixed"}},
       .trial = trial,
+      .limits = {{"n", 1, 268'435'456}, {"length", 1, 268'435'456}},
+      .broken_rule = broken_rule,
   };
 }

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <queue>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -65,6 +67,11 @@ void trial(Trial& t) {
   t.expect(distance, [&](Index i) { return exactly(rows[i / n][i % n]); });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({exactly_one(t, {"degree", "chain"}), at_most_one(t, {"chain", "light"}),
+                       must(!mentions(t, "degree") || t.size("degree") <= t.size("n"), "degree is at most n")});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -86,5 +93,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 4200, measured, headline}},
       .trial = trial,
       .operations = [](const Trial& t) { return 2.0 * t.size("n") * t.size("n") * t.size("n"); },
+      .limits = {{"n", 1, 4096}, {"degree", 0, 4096}},
+      .broken_rule = broken_rule,
   };
 }

@@ -31,5 +31,7 @@ void pmpp_define(Exercise& exercise) {
       .cases = softmax_cases(),
       .goals = softmax_goals(390, 640),
       .trial = trial,
+      .limits = softmax_limits(),
+      .broken_rule = broken_logits_rule,
   };
 }

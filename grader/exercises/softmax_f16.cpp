@@ -36,5 +36,7 @@ void pmpp_define(Exercise& exercise) {
       .cases = softmax_cases(),
       .goals = softmax_goals(260, 520),
       .trial = trial,
+      .limits = softmax_limits(),
+      .broken_rule = broken_logits_rule,
   };
 }

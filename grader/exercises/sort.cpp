@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include "common/ordering.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -36,6 +37,10 @@ void trial(Trial& t) {
   t.expect(y, [&](Index i) { return exactly(sorted[i]); });
 }
 
+std::string broken_rule(const Trial& t) {
+  return at_most_one(t, {"awkward", "uniform", "whole", "equal", "descending"});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -56,5 +61,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::WorkEfficient, 1800, "n=1000003,uniform"},
                 {Measure::Pace, 30000, "n=1000003,uniform", "n=100000000,uniform"}},
       .trial = trial,
+      .limits = {{"n", 1, 100'000'000}},
+      .broken_rule = broken_rule,
   };
 }

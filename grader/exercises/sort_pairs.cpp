@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -73,5 +75,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::WorkEfficient, 1800, "n=262147"},
                 {Measure::Pace, 4200, "n=262147", "n=33554432"}},
       .trial = trial,
+      .limits = {{"n", 1, 67'108'864}},
+      .broken_rule = [](const Trial& t) { return at_most_one(t, {"awkward", "ties", "equal", "descending"}); },
   };
 }

@@ -53,5 +53,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewAtomics, 0.4, sorted},
                 {Measure::Pace, 800, sorted, headline}},
       .trial = trial,
+      .limits = {{"rows", 1, 20'000'000}, {"cols", 1, 20'000'000}, {"mean", 0, 100'000'000}},
+      .broken_rule = [](const Trial& t) { return broken_matrix_rule(t, "rows", {"nnz", 0, 100'000'000}); },
   };
 }

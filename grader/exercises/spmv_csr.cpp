@@ -1,5 +1,6 @@
 #include <pmpp/exercise.h>
 
+#include "common/rules.h"
 #include "common/sparse.h"
 
 using namespace pmpp;
@@ -30,6 +31,14 @@ void trial(Trial& t) {
     for (int i = row_start[r]; i < row_start[r + 1]; ++i) product.add(value[i], x[col[i]]);
     return product.expected(exact);
   });
+}
+
+std::string broken_rule(const Trial& t) {
+  const Index rows = t.size("rows");
+  return first_broken({broken_matrix_rule(t, "rows", {"nnz", 0, 100'000'000}),
+                       must(wide_entries_of(t, rows) <= rows * t.size("cols"), "nnz is at most rows × cols"),
+                       must(!t.has("stencil") || t.size("mean") == 7, "with stencil, mean is 7"),
+                       at_most_one(t, {"stencil", "scarce"})});
 }
 
 }  // namespace
@@ -63,5 +72,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Balanced, 12000, lopsided},
                 {Measure::Pace, 1200, power_law, headline}},
       .trial = trial,
+      .limits = {{"rows", 1, 20'000'000}, {"cols", 1, 20'000'000}, {"mean", 0, 100'000'000}},
+      .broken_rule = broken_rule,
   };
 }

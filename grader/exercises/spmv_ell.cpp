@@ -1,5 +1,6 @@
 #include <pmpp/exercise.h>
 
+#include "common/rules.h"
 #include "common/sparse.h"
 
 using namespace pmpp;
@@ -42,6 +43,10 @@ void trial(Trial& t) {
   });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken({at_most_one(t, {"empty", "full"}), at_most_one(t, {"empty", "diagonals"})});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -66,5 +71,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 500, mesh, headline}},
       .trial = trial,
       .reads_every_input = false,
+      .limits = {{"rows", 1, 20'000'000}, {"cols", 1, 20'000'000}, {"width", 1, 4096}, {"width*rows", 1, 100'000'000}},
+      .broken_rule = broken_rule,
   };
 }

@@ -47,5 +47,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Reuse, 16, "nz=64,ny=64,nx=64"},
                 {Measure::Pace, 1500, "nz=64,ny=64,nx=64", "nz=512,ny=512,nx=512"}},
       .trial = trial,
+      .limits = {{"nz", 1, 1024}, {"ny", 1, 131'072}, {"nx", 1, 131'072}, {"nz*ny*nx", 1, 134'217'728}},
   };
 }

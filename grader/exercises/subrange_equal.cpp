@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -62,6 +64,19 @@ void trial(Trial& t) {
   t.expect(answer, [&](Index) { return exactly(any_equal(values, starts, stops)); });
 }
 
+std::string broken_rule(const Trial& t) {
+  const Index ranges = t.size("ranges"), length = t.size("length");
+  const bool twins = t.has("copy") || t.has("same") || t.has("empties") || t.has("neighbor") || t.has("anywhere");
+  return first_broken(
+      {must(t.has("overlap") || ranges * length <= 100'663'296,
+            "without overlap, ranges × length is at most 100,663,296"),
+       must(!t.has("growing") || ranges <= length + 1, "with growing, ranges is at most length + 1"),
+       must(!twins || ranges >= 2, "with copy, same, empties, neighbor or anywhere, ranges is at least 2"),
+       must(!t.has("sign") || t.has("near"), "sign needs near"), at_most_one(t, {"zeros", "morse", "near"}),
+       at_most_one(t, {"zeros", "morse", "bits"}), at_most_one(t, {"ragged", "growing"}),
+       at_most_one(t, {"copy", "same", "empties"}), at_most_one(t, {"copy", "overlap"})});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -92,5 +107,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Pace, 570, "ranges=16384,length=64,ragged", "ranges=1048576,length=64,ragged"}},
       .trial = trial,
       .reads_every_input = false,
+      .limits = {{"ranges", 1, 1'048'576}, {"length", 1, 4096}},
+      .broken_rule = broken_rule,
   };
 }

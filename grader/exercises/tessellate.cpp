@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/rules.h"
+
 using namespace pmpp;
 
 namespace {
@@ -11,14 +13,16 @@ namespace {
 /// polynomial's coefficients in powers of t are up to 4 as well.
 constexpr double TOLERANCE = 64 * FLOAT_ROUNDING;
 
+constexpr Index UNEVEN_POINTS = 20'000, LOPSIDED_POINTS = 500'009;
+
 /// Curves have 2 to `most` points. With `uneven` one in 1,000 has 20,000, and with `lopsided` one has half a million.
 Array<int> make_offsets(Trial& t, int curves) {
   const auto offsets = t.input<int>("offsets", {curves + 1});
   const int most = t.size("most"), huge = t.has("lopsided") ? curves / 3 : -1;
   const bool uneven = t.has("uneven");
   for (int curve = 0; curve < curves; ++curve) {
-    const Index count = uneven && curve % 1000 == 500 ? 20000 : t.random().integer(2, most);
-    offsets[curve + 1] = offsets[curve] + static_cast<int>(curve == huge ? 500009 : count);
+    const Index count = uneven && curve % 1000 == 500 ? UNEVEN_POINTS : t.random().integer(2, most);
+    offsets[curve + 1] = offsets[curve] + static_cast<int>(curve == huge ? LOPSIDED_POINTS : count);
   }
   return offsets;
 }
@@ -42,6 +46,13 @@ void trial(Trial& t) {
   });
 }
 
+std::string broken_rule(const Trial& t) {
+  const Index curves = t.size("curves"), long_curves = t.has("uneven") ? (curves + 499) / 1000 : 0;
+  const Index extra = long_curves * UNEVEN_POINTS + (t.has("lopsided") ? LOPSIDED_POINTS : 0);
+  return must(curves * t.size("most") + extra <= 134'217'728,
+              "there are at most 134,217,728 points, even if each curve is as long as it may be");
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -62,5 +73,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Balanced, 5000, "curves=15,most=30,lopsided"},
                 {Measure::Pace, 800, "curves=16000,most=30,uneven", "curves=2000000,most=30,uneven"}},
       .trial = trial,
+      .limits = {{"curves", 1, 2'097'152}, {"most", 2, 524'288}},
+      .broken_rule = broken_rule,
   };
 }

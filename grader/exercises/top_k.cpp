@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/ordering.h"
+#include "common/rules.h"
 
 using namespace pmpp;
 
@@ -48,6 +49,12 @@ void trial(Trial& t) {
   });
 }
 
+std::string broken_rule(const Trial& t) {
+  return first_broken(
+      {must(t.size("k") <= t.size("cols"), "k is at most cols"),
+       at_most_one(t, {"awkward", "ties", "equal", "negative", "masked", "close", "ascending", "strided"})});
+}
+
 }  // namespace
 
 void pmpp_define(Exercise& exercise) {
@@ -73,5 +80,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 8, "rows=2,cols=131072,k=50"},
                 {Measure::Pace, 1450, "rows=2,cols=131072,k=50", "rows=1024,cols=131072,k=50"}},
       .trial = trial,
+      .limits = {{"rows", 1, 1'048'560}, {"cols", 1, 1'048'560}, {"rows*cols", 1, 268'435'456}, {"k", 1, 256}},
+      .broken_rule = broken_rule,
   };
 }

@@ -33,5 +33,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::ConflictFree, 2.5, "rows=512,cols=512"},
                 {Measure::Pace, 1800, "rows=512,cols=512", "rows=16384,cols=16384"}},
       .trial = trial,
+      .limits = {{"rows", 1, 131'072}, {"cols", 1, 131'072}, {"rows*cols", 1, 268'435'456}},
   };
 }

@@ -45,5 +45,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::WorkEfficient, 350, "n=262144,kinds=128"},
                 {Measure::Pace, 1400, "n=1048583,kinds=4", "n=67108864,kinds=4"}},
       .trial = trial,
+      .limits = {{"n", 1, 67'108'864}, {"kinds", 1, 128}},
   };
 }

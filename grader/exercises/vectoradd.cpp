@@ -32,5 +32,6 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::Coalesced, 1.5, "n=262144"},
                 {Measure::Pace, 1800, "n=1048583", "n=268435456"}},
       .trial = trial,
+      .limits = {{"n", 1, 268'435'456}},
   };
 }

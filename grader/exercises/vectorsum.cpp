@@ -38,5 +38,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::WorkEfficient, 60, "n=4194319,whole"},
                 {Measure::Pace, 190, "n=4194319,whole", "n=52428800,whole"}},
       .trial = trial,
+      .limits = {{"n", 1, 52'428'800}},
+      .broken_rule = [](const Trial& t) { return broken_sum_rule(t, "n"); },
   };
 }

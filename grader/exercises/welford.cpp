@@ -39,5 +39,7 @@ void pmpp_define(Exercise& exercise) {
                 {Measure::FewPasses, 2.5, "rows=64,cols=4096"},
                 {Measure::Pace, 5600, "rows=24,cols=2048,large_mean", "rows=262144,cols=2048"}},
       .trial = trial,
+      .limits = {{"rows", 1, 262'144}, {"cols", 1, 16'411}, {"rows*cols", 1, 536'870'912}},
+      .broken_rule = broken_activations_rule,
   };
 }

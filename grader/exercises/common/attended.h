@@ -8,6 +8,8 @@
 #include <cmath>
 #include <limits>
 
+#include "rules.h"
+
 namespace pmpp {
 
 /// The inputs that the words of a case ask for. With no word, all are normal, and so are the scores.
@@ -109,5 +111,9 @@ class Attended {
   double top_ = -std::numeric_limits<double>::infinity(), sum_ = 0, doubt_ = 0;
   Index count_ = 0;
 };
+
+inline std::string broken_attention_rule(const Trial& t) {
+  return at_most_one(t, {"peaked", "high", "low", "rising", "flat"});
+}
 
 }  // namespace pmpp

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "planted.h"
+#include "rules.h"
 
 namespace pmpp {
 
@@ -82,6 +83,10 @@ inline Expected probability(double x, Expected log_sum_exp) {
   const auto [logarithm, tolerance] = log_probability(x, log_sum_exp);
   const double value = std::exp(logarithm);
   return {value, value * tolerance + 0x1p-125};
+}
+
+inline std::string broken_logits_rule(const Trial& t) {
+  return at_most_one(t, {"high", "low", "spike", "masked", "sparse", "flat"});
 }
 
 }  // namespace pmpp

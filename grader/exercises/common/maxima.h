@@ -1,10 +1,12 @@
 /// @file
-/// The inputs, cases and goals that row_max and argmax share.
+/// The inputs, cases, goals and limits that row_max and argmax share.
 #pragma once
 
 #include <pmpp/exercise.h>
 
 #include <limits>
+
+#include "rules.h"
 
 namespace pmpp {
 
@@ -69,5 +71,11 @@ inline std::vector<Goal> maximum_goals(double microseconds) {
           {Measure::Coalesced, 2.5, "rows=521,cols=2048"},
           {Measure::Pace, microseconds, "rows=521,cols=2048", "rows=10240,cols=10240"}};
 }
+
+inline std::vector<Limit> maximum_limits() {
+  return {{"rows", 1, 100'000}, {"cols", 1, 131'072}, {"rows*cols", 1, 104'857'600}};
+}
+
+inline std::string broken_maximum_rule(const Trial& t) { return at_most_one(t, {"awkward", "peaks"}); }
 
 }  // namespace pmpp

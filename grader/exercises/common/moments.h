@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "planted.h"
+#include "rules.h"
 
 namespace pmpp {
 
@@ -64,6 +65,10 @@ inline std::vector<Moments> moments_of_runs(Trial& t, const Array<float>& x, Ind
     const double scale_error = mean_error + float_sum(1, 1, length).tolerance / 2 + (128 + 64 * root) * FLOAT_ROUNDING;
     return Moments{mean, scale, mean_error, scale_error};
   });
+}
+
+inline std::string broken_activations_rule(const Trial& t) {
+  return at_most_one(t, {"large_mean", "narrow", "sparse"});
 }
 
 }  // namespace pmpp

@@ -1,5 +1,5 @@
 /// @file
-/// The cases and goals that softmax and softmax_f16 have in common.
+/// The cases, goals and limits that softmax and softmax_f16 have in common.
 #pragma once
 
 #include <pmpp/exercise.h>
@@ -45,6 +45,10 @@ inline std::vector<Goal> softmax_goals(double along_rows, double across_rows) {
           {Measure::FewPasses, 2.5, "outer=64,dim=4096,inner=1"},
           {Measure::Pace, along_rows, "outer=512,dim=512,inner=1", "outer=98304,dim=512,inner=1"},
           {Measure::Pace, across_rows, "outer=8,dim=64,inner=512", "outer=192,dim=512,inner=512", "pace across"}};
+}
+
+inline std::vector<Limit> softmax_limits() {
+  return {{"outer", 1, 98'304}, {"dim", 1, 131'075}, {"inner", 1, 4'194'304}, {"outer*dim*inner", 1, 50'331'648}};
 }
 
 }  // namespace pmpp

@@ -9,13 +9,18 @@
 #include <cmath>
 #include <numeric>
 
+#include "rules.h"
+
 namespace pmpp {
 
 /// Multiplying by it permutes the remainders of any size that fits an int.
 inline constexpr Index LARGE_PRIME = 2654435761;
 
 /// Rows hold `mean` entries on average, or a hundredth of that in a case named `scarce`.
-inline int entries_of(const Trial& t, int rows) { return rows * t.size("mean") / (t.has("scarce") ? 100 : 1); }
+inline Index wide_entries_of(const Trial& t, Index rows) { return rows * t.size("mean") / (t.has("scarce") ? 100 : 1); }
+
+/// The same for a case within its task's limits, where it fits an int.
+inline int entries_of(const Trial& t, int rows) { return static_cast<int>(wide_entries_of(t, rows)); }
 
 /// Makes inputs in one thread.
 inline void generate(Trial& t, const std::function<void(Random&)>& make) {
@@ -100,5 +105,20 @@ struct RowProduct {
   }
   Expected expected(bool exact) const { return exact ? exactly(sum) : signed_float_sum(sum, squares, terms); }
 };
+
+/// The rules on a matrix's rows, whose number is the size `rows`. The task calls the number of its entries `entries`.
+inline std::string broken_matrix_rule(const Trial& t, const std::string& rows, const Limit& entries) {
+  const Index count = wide_entries_of(t, t.size(rows));
+  // A generous estimate of the share of the entries that `row_weights` gives the longest row.
+  const double height = t.size(rows);
+  const double hub = t.has("lopsided") ? 0.5 : t.has("power_law") ? std::pow(height, -0.25) / 2 : 0;
+  const double longest = static_cast<double>(count) * std::min(hub + 16 / height, 1.0);
+  return first_broken(
+      {at_most_one(t, {"power_law", "lopsided", "gaps", "stencil"}),
+       must(count >= entries.least && count <= entries.most,
+            entries.of + ", which is " + rows + " × mean" + (t.has("scarce") ? " / 100" : "") + ", is from " +
+                std::to_string(entries.least) + " to " + std::to_string(entries.most)),
+       must(!t.has("whole") || longest <= 790'000, "with whole, no row may risk having over 790,000 entries")});
+}
 
 }  // namespace pmpp

@@ -4,6 +4,8 @@
 
 #include <pmpp/exercise.h>
 
+#include "rules.h"
+
 namespace pmpp {
 
 /// Rows of `cols` whole numbers, none negative, whose total stays below 2^24. Every partial sum is then exact in float,
@@ -48,6 +50,13 @@ void expect_row_sums(Trial& t, const Array<float>& out, const Array<T>& x) {
     }
     return exact ? exactly(sum) : float_sum(sum, magnitude, cols);
   });
+}
+
+/// `length` names the size that counts the terms of a sum, and `most_fine` is how many `fine` ones float adds exactly.
+inline std::string broken_sum_rule(const Trial& t, const std::string& length, int most_fine = 128) {
+  return first_broken({at_most_one(t, {"whole", "fine", "signed"}),
+                       must(!t.has("fine") || t.size(length) <= most_fine,
+                            "with fine, " + length + " is at most " + std::to_string(most_fine))});
 }
 
 }  // namespace pmpp

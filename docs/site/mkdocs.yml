@@ -18,6 +18,7 @@ nav:
       - For learners:
           - docs/learners.md
           - docs/paths.md
+          - docs/inside.md
           - docs/goals.md
           - docs/timing.md
       - For instructors:
@@ -75,12 +76,13 @@ extra:
   # Given a script with this in its name, the offline plugin loads none from the web. hooks/offline.py writes it.
   polyfills: [assets/instead-of-iframe-worker.js]
 
-extra_css: [assets/site.css, assets/figures/figures.css]
+extra_css: [assets/site.css, assets/figures/figures.css, assets/replays/player.css]
 extra_javascript:
   - assets/figures/figure.js
   - assets/figures/sectors.js
   - assets/figures/banks.js
   - assets/figures/rounds.js
+  - assets/replays.js
 
 markdown_extensions:
   - md_in_html

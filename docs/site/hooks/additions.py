@@ -1,11 +1,12 @@
-"""What the site adds to the workbook's pages: figures to play with, and folded solutions."""
+"""What the site adds to the workbook's pages: figures to play with, the list of chapters, and folded solutions."""
 
 from __future__ import annotations
 
 import re
 from pathlib import Path
 
-from repository import ROOT, listing, log
+from contents import title_of
+from repository import ROOT, listing, log, matching
 
 # Each figure of docs/site/figures goes at the end of one section of a lesson.
 FIGURES = [
@@ -34,6 +35,12 @@ def with_figures(page: Path, text: str) -> str:
         figure = (ROOT / "docs/site/figures" / f"{name}.md").read_text(encoding="utf-8")
         text = f"{text[: section.end()]}{figure}\n{text[section.end() :]}"
     return text
+
+
+def with_chapters(text: str) -> str:
+    """For a page of docs/ that has the comment."""
+    lessons = "".join(f"- [{title_of(lesson)}](../{lesson})\n" for lesson in matching("chapters/*/README.md"))
+    return text.replace("<!-- chapters -->", f'<section class="chapters" markdown>\n\n## Chapters\n\n{lessons}\n</section>')
 
 
 def with_solutions(page: Path, text: str) -> str:

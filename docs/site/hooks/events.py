@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contents
 import offline
-from additions import with_figures, with_solutions
+from additions import with_chapters, with_figures, with_solutions
 from blocks import with_special_blocks
 from dialect import from_github
 from links import Links
@@ -12,18 +12,23 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
+from replays import Replays
 from repository import ROOT, address_of, listing
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
     links = Links(with_solutions=config.extra["solutions"])
+    replays = Replays()
     config.nav = contents.navigation(config["nav"])
     for page in contents.pages():
         text = with_figures(page, (ROOT / page).read_text(encoding="utf-8"))
+        text = replays.place(page, with_chapters(text))
         if links.with_solutions:
             text = with_solutions(page, text)
         text = with_special_blocks(links.rewrite(page, from_github(text)))
         files.append(File.generated(config, address_of(page), content=text))
+    for address, content in replays.files().items():
+        files.append(File.generated(config, address, content=content))
     for image in sorted(links.images):
         files.append(File.generated(config, address_of(image), abs_src_path=str(ROOT / image)))
     for source in sorted(links.sources):

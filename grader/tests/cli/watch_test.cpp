@@ -71,8 +71,8 @@ TEST_CASE("watch gives the terminal back when a signal ends or stops it") {
     REQUIRE(watch.becomes_ordinary(false));
     watch.process().signal(SIGTSTP);
     REQUIRE(watch.becomes_ordinary(true));
-    watch.process().signal(SIGCONT);
-    REQUIRE(watch.becomes_ordinary(false));
+    // It gives the terminal back a moment before it stops, and a SIGCONT in between would be lost.
+    REQUIRE(watch.becomes_ordinary(false, [&] { watch.process().signal(SIGCONT); }));
     watch.process().signal(signal);
     CHECK(watch.process().wait_for(Seconds(60)).has_value());
     CHECK(watch.becomes_ordinary(true));

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pytest
-from places import address
+from places import ROOT, address
 from playwright.sync_api import Page, expect
 
 
@@ -22,6 +22,27 @@ def test_navigation_leads_from_the_front_page_through_a_lesson_to_its_task(page:
     expect(page.locator("h1")).to_contain_text("6. Reduction")
     page.get_by_role("link", name="Next: vectorsum").click()
     expect(page.locator("h1")).to_contain_text("vectorsum")
+
+
+def test_the_front_page_lists_the_chapters_and_replays_a_race(page: Page) -> None:
+    page.goto(address("index.html"))
+    expect(page.locator(".chapters a")).to_have_count(len(list(ROOT.glob("chapters/*/README.md"))))
+    page.locator(".mark button").last.click()
+    expect(page.locator(".replay .raced")).to_have_count(1)
+    expect(page.locator(".replay .source [aria-current]")).to_contain_text("partial[t] += partial[t + stride]")
+
+
+def test_each_lesson_with_a_replay_can_be_stepped_through(page: Page) -> None:
+    lessons = [file for file in ROOT.glob("chapters/*/README.md") if "<!-- replay: " in file.read_text()]
+    assert len(lessons) >= 15
+    for lesson in lessons:
+        page.goto(address(f"chapters/{lesson.parent.name}/index.html"))
+        page.locator(".replayed summary").click()
+        page.get_by_role("slider", name="Step").press("End")
+        page.keyboard.press("Home")
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".replay .controls output")).to_contain_text("step 2 of")
+        expect(page.locator(".replay .variables button").first).to_be_visible()
 
 
 def test_the_reference_leads_to_doxygen_and_back(page: Page) -> None:

@@ -9,6 +9,7 @@ export class Editor {
     this.view = CodeMirror(root, {
       mode: "text/x-c++src",
       lineNumbers: true,
+      lineWrapping: true,
       matchBrackets: true,
       screenReaderLabel: "Your code. Escape leaves it, and Control S saves it.",
       extraKeys: {

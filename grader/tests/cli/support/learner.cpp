@@ -79,10 +79,11 @@ void OnTerminal::press(const std::string& keys) const {
   REQUIRE(write(screen_.get(), keys.data(), keys.size()) == std::ssize(keys));
 }
 
-bool OnTerminal::becomes_ordinary(bool ordinary) const {
+bool OnTerminal::becomes_ordinary(bool ordinary, const std::function<void()>& meanwhile) const {
   const auto deadline = std::chrono::steady_clock::now() + TERMINAL_PATIENCE;
   for (termios settings{}; tcgetattr(terminal_.get(), &settings) == 0 && std::chrono::steady_clock::now() < deadline;) {
     if ((settings.c_lflag & (ICANON | ECHO)) == (ordinary ? ICANON | ECHO : 0)) return true;
+    meanwhile();
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return false;

@@ -40,7 +40,7 @@ class OnTerminal {
   std::string until(const std::string& text);
   void press(const std::string& keys) const;
   /// Waits until the terminal does, or does not, echo and gather lines. Says whether that came about.
-  bool becomes_ordinary(bool ordinary) const;
+  bool becomes_ordinary(bool ordinary, const std::function<void()>& meanwhile = [] {}) const;
   Process& process() { return *process_; }
 
  private:

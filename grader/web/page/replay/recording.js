@@ -167,6 +167,18 @@ class Recording {
     };
   }
 
+  /**
+   * The lanes that do something in a step. Of `if (i < n) x[i] = 0;` all make the test, and only these the store.
+   * @param {number} step
+   */
+  actingLanes(step) {
+    let lanes = 0;
+    for (const touch of this.rows(step, "touch")) lanes |= this.touches[touch * Recording.ROW.touch + 2];
+    if (lanes === 0) return this.step(step).lanes;
+    for (const change of this.rows(step, "change")) lanes |= this.changes[change * Recording.ROW.change + 1];
+    return lanes;
+  }
+
   /** @param {number} step */
   accesses(step) {
     return this.rows(step, "touch").map((touch) => this.access(touch));
@@ -207,8 +219,7 @@ class Recording {
     for (const step of steps) {
       for (const change of this.rows(step, "change")) {
         const variable = this.changes[change * Recording.ROW.change];
-        if (!byVariable.has(variable)) byVariable.set(variable, []);
-        byVariable.get(variable).push(step, change);
+        if (!byVariable.get(variable)?.push(step, change)) byVariable.set(variable, [step, change]);
       }
     }
     return byVariable;

@@ -219,7 +219,7 @@ class Replay {
    */
   go(at, thread = this.thread) {
     this.at = at;
-    this.step = this.recording.step(at);
+    this.step = { ...this.recording.step(at), lanes: this.recording.actingLanes(at) };
     const [x, y, z] = this.recording.header.launches[this.step.launch].block;
     this.thread = Math.min(this.step.warp * 32 + (thread % 32), x * y * z - 1);
     this.accesses = this.recording.accesses(at);
@@ -244,8 +244,8 @@ class Replay {
     for (const { isRace, sides } of this.marksHere()) {
       if (!isRace && sides[0].thread.thread === this.thread) deeds.push(sides[0].does);
     }
-    if (this.step.isBarrier) deeds.push("waits at the barrier");
-    const does = !((this.step.lanes >>> lane) & 1) ? "is idle" : deeds.join("; ") || "touches no array";
+    if (this.step.isBarrier && (this.step.lanes >>> lane) & 1) deeds.push("waits at the barrier");
+    const does = deeds.join("; ") || ((this.step.lanes >>> lane) & 1 ? "touches no array" : "is idle");
     return `Line ${header.lines[this.step.line].line}: ${who} ${does}.`;
   }
 

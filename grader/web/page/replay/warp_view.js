@@ -76,7 +76,8 @@ class VariablesView {
     const { recording, at, step, thread } = this.replay;
     const all = recording.variables(at);
     const named = (/** @type {?string} */ name) => all.find(({ variable }) => variable.name === name);
-    const shown = named(this.pinned) ?? all.filter(({ changed }) => changed !== 0).pop() ?? named(this.shown) ?? all[0];
+    const shown =
+      named(this.pinned) ?? all.filter(({ changed }) => changed !== 0).pop() ?? named(this.shown) ?? all.at(-1);
     this.shown = shown?.variable.name ?? null;
     while (this.list.children.length > all.length) this.list.lastElementChild?.remove();
     for (const [i, { variable, values, changed }] of all.entries()) {
@@ -91,7 +92,8 @@ class VariablesView {
     this.title.replaceChildren(
       ...(shown ? [make("code", {}, shown.variable.name), ` in each lane of warp ${step.warp}`] : []),
     );
-    for (const [lane, cell] of shown ? [...this.lanes.children].entries() : []) {
+    if (!shown) return;
+    for (const [lane, cell] of [...this.lanes.children].entries()) {
       const value = shown.values[lane];
       const style = (shown.changed >>> lane) & 1 ? "written" : (step.lanes >>> lane) & 1 ? "" : "idle";
       paint(

@@ -6,12 +6,12 @@ toolchain=${XDG_DATA_HOME:-$HOME/.local/share}/pmpp/toolchain
 
 APT_BUILD_TOOLS=(g++ binutils cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev doctest-dev
   libtomlplusplus-dev libarchive-dev libseccomp-dev libutf8proc-dev libpugixml-dev libpng-dev pkg-config libcpp-httplib-dev
-  libssl-dev libbrotli-dev libjs-codemirror libjs-marked libjs-katex)
+  libssl-dev libbrotli-dev libjs-codemirror libjs-marked)
 CONDA_BUILD_TOOLS=(gxx cmake ninja cli11 fmt nlohmann_json doctest tomlplusplus libarchive libseccomp libutf8proc
   pugixml libpng cpp-httplib)
-# Only their scripts for browsers are wanted, so they come without Python and Node.
-CONDA_SCRIPTS=(nbclassic katex)
-APT_SCRIPTS=(/usr/share/javascript/{codemirror/lib/codemirror.js,marked/marked.js,katex/katex.min.js})
+# Only its copies of CodeMirror and marked are wanted, so it comes without Python.
+CONDA_SCRIPTS=(nbclassic)
+APT_SCRIPTS=(/usr/share/javascript/{codemirror/lib/codemirror.js,marked/marked.js})
 CONDA_CUDA=(cuda-nvcc cuda-cudart-dev cuda-cccl cuda-profiler-api)
 HEADERS=(CLI/CLI.hpp fmt/format.h nlohmann/json.hpp doctest/doctest.h toml++/toml.h archive.h seccomp.h utf8proc.h
   pugixml.hpp png.h httplib.h)

@@ -47,7 +47,7 @@ MOVES = """async (isJump) => {
 def save(page: Page, text: str) -> float:
     """Gives the seconds from the verdict to the replay's first picture."""
     page.evaluate("window.opened = null")
-    page.locator(".CodeMirror").click()
+    page.locator(".CodeMirror textarea").focus()
     page.keyboard.press("Control+A")
     page.keyboard.insert_text(text)
     page.keyboard.press("Control+S")

@@ -21,12 +21,12 @@ foreach(file ${files})
   configure_file(page/${file} ${PMPP_LIBRARY_DIR}/page/${file} COPYONLY)
 endforeach()
 
-# The page's libraries, from Debian's folder for them or from conda-forge's nbclassic and katex.
+# The page's libraries, from Debian's folder for them or from conda-forge's nbclassic.
 foreach(file codemirror/lib/codemirror.js codemirror/lib/codemirror.css codemirror/mode/clike/clike.js
-             codemirror/addon/edit/matchbrackets.js marked.js katex.min.js)
+             codemirror/addon/edit/matchbrackets.js marked.js)
   get_filename_component(name ${file} NAME)
   find_file(PMPP_${name} ${file} PATHS /usr ${CMAKE_PREFIX_PATH} NO_DEFAULT_PATH REQUIRED
-            PATH_SUFFIXES share/javascript share/javascript/marked share/javascript/katex nbclassic/static/components
-                          nbclassic/static/components/marked/lib lib/node_modules/katex/dist)
+            PATH_SUFFIXES share/javascript share/javascript/marked nbclassic/static/components
+                          nbclassic/static/components/marked/lib)
   configure_file(${PMPP_${name}} ${PMPP_LIBRARY_DIR}/page/libraries/${name} COPYONLY)
 endforeach()

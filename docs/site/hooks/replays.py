@@ -19,7 +19,7 @@ from pathlib import Path
 
 from repository import ROOT, address_of, log, matching
 
-MARKER = re.compile(r"^<!-- replay: (?P<words>[^|]+) \| (?P<caption>.+?) -->$", re.MULTILINE | re.DOTALL)
+MARKER = re.compile(r"^<!-- replay: (?P<words>[^|]+)\|(?P<caption>.+?)-->$", re.MULTILINE | re.DOTALL)
 FOLDER = "assets/replays"
 MOST_BYTES = 2 << 20
 

@@ -92,10 +92,10 @@ void Types::add_parts(const Entry* type, const Part& whole, int depth, std::vect
     for (const Entry* member : type->children) {
       const dwarf::Value* location = member->find(dwarf::MEMBER_LOCATION);
       if (location == nullptr || member->find(dwarf::BIT_SIZE) != nullptr) continue;
-      // A base class is a member with no name.
+      // A base class is a member with no name, or with one that nvcc has made up.
       const std::string name = text_in(*member, dwarf::NAME);
       add_parts(type_of(member),
-                {name.empty() ? whole.suffix : whole.suffix + "." + name,
+                {name.empty() || name.starts_with("__b_") ? whole.suffix : whole.suffix + "." + name,
                  whole.offset + (location->place ? location->place->offset : location->number)},
                 depth + 1, parts);
     }

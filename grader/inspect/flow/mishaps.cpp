@@ -79,6 +79,7 @@ std::string operation_text(const Mishap& mishap) {
   for (std::size_t i = 0; i < meaning.operands.size(); ++i)
     words.push_back(number_text(meaning.operands[i].format, mishap.operands[i]));
   const std::string gives = " gives " + number_text(meaning.result, mishap.result);
+  if (meaning.name == "rcp") return "1 / " + words[0] + gives;
   switch (meaning.operation) {
     case Operation::Convert: return "converting " + words[0] + gives;
     case Operation::Add: return fmt::format("{}{}", fmt::join(words, " + "), gives);

@@ -142,7 +142,8 @@ void Tracker::after_step(const Warp& warp, const Instruction& step, LaneMask lan
     }
     // A product with a constant 0 is that 0.
     for (int i = 0; is_watched_ && meaning_->operation == Operation::Multiply && i < 2; ++i) {
-      if (operands_[lane][i] == 0 && operand_tags_[i][lane].maker == Maker::Constant)
+      if (operands_[lane][i] == 0 && number_of(meaning_->result, warp.get(step.result, lane)) == 0 &&
+          operand_tags_[i][lane].maker == Maker::Constant)
         take_maker(operand_tags_[i][lane]);
     }
     if (is_watched_) look_for_mishap(warp, step.result, lane, tag);

@@ -19,6 +19,12 @@ Format format_moved_by(const Access& access) {
   return Format::I32;
 }
 
+Touch::Sequel sequel_of(const Instruction& before, const Instruction& next) {
+  if (&before == &next) return Touch::PIECE;
+  const bool shares_its_base = before.sources[0].slot == next.sources[0].slot && before.offset != next.offset;
+  return shares_its_base && before.statement->position == next.statement->position ? Touch::MEMBER : Touch::NO_SEQUEL;
+}
+
 u64 element_in(const Region& region, Format format, u64 index) {
   u64 bits = 0;
   const u64 size = size_of(format);
@@ -102,6 +108,11 @@ void Recorder::record(const Access& access, u32 array) {
               .width = std::max<u32>(form.size / size_of(format), 1),
               .instruction = launch_->index_of(access.instruction),
               .words = static_cast<u32>(recording_.words.size())};
+  if (recording_.touches.size() > recording_.steps.back().first_touch) {
+    const Touch& last = recording_.touches.back();
+    if (last.array == array && last.kind == touch.kind && last.lanes == touch.lanes)
+      touch.sequel = sequel_of(launch_->program.code[last.instruction], access.instruction);
+  }
   Lanes<u32> indices{};
   Lanes<u32> writers{};
   std::size_t count = 0;

@@ -40,6 +40,8 @@ struct Touch {
   u32 width = 1;
   u32 instruction = 0;
   u32 words = 0;
+  /// Unoptimised code moves a struct a member at a time, and the emulator a tensor core's fragment in pieces.
+  enum Sequel : u32 { NO_SEQUEL, MEMBER, PIECE } sequel = NO_SEQUEL;
 };
 
 /// New values of a variable, packed.

@@ -34,7 +34,9 @@ class Probe : public UnsolvedTrial {
       double other = own;
       for (int tries = 0; tries < 8 && other == own; ++tries)
         other = load_element(array.element, array.data.get(), random.integer(0, array.size - 1));
-      values.push_back(!is_floating(array.element) ? other : other != own ? 0.375 * own + 0.625 * other : own / 2);
+      // Equal shares could cancel in a sum of whole numbers.
+      const double share = random.uniform(0.5, 1);
+      values.push_back(!is_floating(array.element) ? other : std::lerp(own, other != own ? other : own / 2, share));
     }
     for (std::size_t i = 0; i < values.size(); ++i)
       store_element(array.element, array.data.get(), changed_[i], values[i]);

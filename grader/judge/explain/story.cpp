@@ -55,8 +55,8 @@ class Story {
     point_at(from_.written_at, (from_.writer.empty() ? "the host" : from_.writer) + " writes " + element);
     tell_of_maker();
     tell_of_mishap();
-    tell_of_inputs();
-    tell_of_missing_inputs();
+    const std::string missing = missing_inputs();
+    tell_of_inputs(!missing.empty());
     Finding& finding = failed_.findings.front();
     // Several notes on one line then stand under it together.
     for (const Location& place : places_) {
@@ -64,7 +64,7 @@ class Story {
                                      [&](const Location& other) { return other.same_line(place); });
       finding.locations.insert(last != finding.locations.rend() ? last.base() : finding.locations.end(), place);
     }
-    finding.advice = trim(sentences_ + finding.advice);
+    finding.advice = trim(sentences_ + missing + finding.advice);
   }
 
  private:
@@ -129,20 +129,24 @@ class Story {
     return text;
   }
 
-  void tell_of_inputs() {
+  void tell_of_inputs(bool lacks_some) {
     std::vector<std::string> flowing;
     std::vector<std::string> repeated;
     for (const InputUse& use : from_.inputs) {
       add_ranges(flowing, use, use.flowing);
       add_ranges(repeated, use, use.repeated);
     }
-    if (flowing.empty()) return say("No input flows into it.");
-    say(fmt::format("It is made from {}{}{}.", from_.is_exact ? "" : "no more than ", listed(flowing),
-                    sizes_not_reached()));
+    const auto has_no_say = [&](const InputUse& use) { return std::ssize(use.without_say) == array_of(use).size; };
+    if (flowing.empty() && std::ranges::all_of(from_.inputs, has_no_say)) say("No input flows into it.");
+    if (!flowing.empty()) {
+      say(fmt::format("It is made from {}{}{}.", from_.is_exact ? "" : "no more than ", listed(flowing),
+                      lacks_some ? sizes_not_reached() : ""));
+    }
     if (!repeated.empty()) say("Its sum holds " + listed(repeated) + " more than once.");
   }
 
-  void tell_of_missing_inputs() {
+  /// It also points at the lines that read their arrays.
+  std::string missing_inputs() {
     std::vector<std::string> needed;
     std::vector<std::string> unread;
     bool is_complete = true;
@@ -158,13 +162,14 @@ class Story {
       if (tells_of_unread) add_ranges(unread, use, use.unread);
       const bool lacks_some = !needs.elements.empty() || (tells_of_unread && !use.unread.empty());
       if (!lacks_some || use.read_at.size() > MOST_READING_LINES) continue;
-      for (const Location& place : use.read_at) point_at(place, array_of(use).name + " is read here");
+      for (const Location& place : use.read_at) {
+        if (std::ranges::none_of(places_, [&](const Location& shown) { return shown.same_line(place); }))
+          point_at(place, "this reads " + array_of(use).name);
+      }
     }
-    if (!needed.empty()) {
-      say(fmt::format("The right value also depends on {}{}, which it lacks.", listed(needed),
-                      is_complete ? "" : ", and perhaps more"));
-    }
-    if (!unread.empty()) say("Nothing reads " + listed(unread) + ".");
+    const std::string lacking = fmt::format("The right value also depends on {}, which it lacks{}.\n", listed(needed),
+                                            is_complete ? "" : ", and perhaps on more");
+    return (needed.empty() ? "" : lacking) + (unread.empty() ? "" : "Nothing reads " + listed(unread) + ".\n");
   }
 
   const inspect::Provenance& from_;

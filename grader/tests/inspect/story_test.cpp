@@ -54,7 +54,6 @@ void check_report(const Slip& slip) {
   if (slip.says.empty()) CHECK_FALSE(contains(finding.advice, "lacks"));
   CHECK(slip.on_line.empty() ? contains(finding.advice, slip.says)
                              : std::ranges::any_of(finding.locations, points_at_it));
-  if (!environment("PMPP_SHOW_REPORTS").empty()) MESSAGE("");
 }
 
 }  // namespace

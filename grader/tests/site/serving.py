@@ -36,6 +36,6 @@ def serving(workspace: Path) -> Iterator[Served]:
 
 
 def type_over(page: Page, text: str) -> None:
-    page.locator(".CodeMirror").click()
+    page.locator(".CodeMirror textarea").focus()
     page.keyboard.press("Control+A")
     page.keyboard.insert_text(text)

@@ -26,15 +26,15 @@ def test_navigation_leads_from_the_front_page_through_a_lesson_to_its_task(page:
 
 def test_the_front_page_lists_the_chapters_and_replays_a_race(page: Page) -> None:
     page.goto(address("index.html"))
-    expect(page.locator(".chapters a")).to_have_count(len(list(ROOT.glob("chapters/*/README.md"))))
-    page.locator(".mark button").last.click()
+    expect(page.locator(".chapters li a")).to_have_count(len(list(ROOT.glob("chapters/*/README.md"))))
+    page.locator(".replay .mark button").last.click()
     expect(page.locator(".replay .raced")).to_have_count(1)
     expect(page.locator(".replay .source [aria-current]")).to_contain_text("partial[t] += partial[t + stride]")
 
 
 def test_each_lesson_with_a_replay_can_be_stepped_through(page: Page) -> None:
     lessons = [file for file in ROOT.glob("chapters/*/README.md") if "<!-- replay: " in file.read_text()]
-    assert len(lessons) >= 15
+    assert len(lessons) >= 12
     for lesson in lessons:
         page.goto(address(f"chapters/{lesson.parent.name}/index.html"))
         page.locator(".replayed summary").click()

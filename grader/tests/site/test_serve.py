@@ -14,7 +14,7 @@ from places import PMPP, ROOT
 from playwright.sync_api import Browser, Page, expect
 from serving import Served, serving, type_over
 
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=60_000)
 
 SUM = (ROOT / "grader/tests/inspect/plain/vectorsum.cu").read_text()
 
@@ -115,7 +115,7 @@ def test_a_race_is_stepped_through_back_and_forth_by_keyboard(tab: Page, served:
     expect(status).to_have_text("Line 12: thread 0 waits at the barrier.")
     tab.keyboard.press("Shift+Tab")
     tab.get_by_role("button", name="On a line").press("Enter")
-    expect(status).to_contain_text("thread 0 reads partial[2][0] = ")
+    expect(status).to_contain_text("thread 0 reads partial[2][0], which has no value (from thread 16 on line 13)")
     expect(tab.locator(".threads .active")).to_have_count(16)
     tab.get_by_role("button", name="t = 0").press("Enter")
     expect(tab.locator(".lanes li")).to_have_text([str(lane) for lane in range(32)])
@@ -153,11 +153,11 @@ def test_source_and_output_stay_text(tab: Page, served: Served) -> None:
     expect(tab.locator("#planted")).to_have_count(0)
 
 
-def test_a_lesson_has_its_pictures_and_formulas_and_fits_a_phone(tab: Page, served: Served) -> None:
+def test_a_lesson_has_its_pictures_and_fits_a_phone(tab: Page, served: Served) -> None:
     tab.set_viewport_size({"width": 360, "height": 740})
-    open_exercise(tab, served, "logsumexp")
+    open_exercise(tab, served, "transpose")
     tab.get_by_role("tab", name="Task").press("ArrowRight")
-    expect(tab.locator("#lesson math").first).to_be_visible()
+    expect(tab.locator("#lesson table").first).to_be_visible()
     assert tab.locator("#lesson img").first.evaluate("picture => picture.decode().then(() => picture.width)") > 0
     assert tab.evaluate("document.documentElement.scrollWidth") <= 360
 

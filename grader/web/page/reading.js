@@ -37,11 +37,6 @@ export function rendered(markdown, page) {
     if (inBook !== null && !/^(chapters|docs)\//.test(inBook)) link.replaceWith(...link.childNodes);
     else if (inBook !== null && address.pathname.endsWith(".md")) link.dataset.page = inBook;
   }
-  for (const code of content.querySelectorAll("code.language-math")) {
-    const formula = make("div", { class: "formula" });
-    katex.render(code.textContent, formula, { output: "mathml", displayMode: true, throwOnError: false });
-    code.parentElement?.replaceWith(formula);
-  }
   return content;
 }
 

@@ -148,7 +148,11 @@ class ArrayView {
         .filter(Boolean)
         .join(" ");
     this.drawCells(styleOf);
-    this.traffic.replaceChildren(...own.slice(0, 4).map((access) => Traffic.row(access, this.array)));
+    this.traffic.replaceChildren(
+      ...Traffic.requests(own, this.array)
+        .slice(0, 4)
+        .map((access) => Traffic.row(access, this.array)),
+    );
     this.root.classList.toggle("touched", own.length > 0);
     this.isMoved = followsCursor || own.length > 0;
     if (followsCursor) this.scroll();

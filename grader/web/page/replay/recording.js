@@ -19,14 +19,14 @@
  *   isBarrier: boolean}} Step
  * @typedef {[number, number]} Bits the low and the high half of a value
  * @typedef {{array: number, kind: "reads" | "writes" | "updates", lanes: number[], unset: number, width: number,
- *   indices: Uint32Array, writers: ?Uint32Array, low: Uint32Array[], high: Uint32Array[]}} Access
+ *   sequel: number, indices: Uint32Array, writers: ?Uint32Array, low: Uint32Array[], high: Uint32Array[]}} Access
  * @typedef {{thread: ?ThreadId, line: number, step: ?number}} Writer the host has no thread
  */
 
 class Recording {
   static NONE = 0xffffffff;
   /** The words in a row of each table. */
-  static ROW = { step: 10, touch: 7, change: 3, snapshot: 4, write: 5 };
+  static ROW = { step: 10, touch: 8, change: 3, snapshot: 4, write: 5 };
 
   /** @param {ArrayBuffer} bytes */
   constructor(bytes) {
@@ -144,7 +144,7 @@ class Recording {
    */
   access(touch) {
     const row = touch * Recording.ROW.touch;
-    const [array, kind, mask, unset, width, , words] = this.touches.subarray(row, row + Recording.ROW.touch);
+    const [array, kind, mask, unset, width, , words, sequel] = this.touches.subarray(row, row + Recording.ROW.touch);
     const lanes = Recording.lanesOf(mask);
     this.cursor = words;
     const indices = this.unpack(lanes.length);
@@ -160,6 +160,7 @@ class Recording {
       lanes,
       unset,
       width,
+      sequel,
       indices,
       writers,
       low,

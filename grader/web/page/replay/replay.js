@@ -2,6 +2,8 @@
 "use strict";
 
 class Replay {
+  static MOST_DEEDS = 7;
+
   /**
    * @param {HTMLElement} root
    * @param {ArrayBuffer} bytes
@@ -245,6 +247,7 @@ class Replay {
       if (!isRace && sides[0].thread.thread === this.thread) deeds.push(sides[0].does);
     }
     if (this.step.isBarrier && (this.step.lanes >>> lane) & 1) deeds.push("waits at the barrier");
+    if (deeds.length > Replay.MOST_DEEDS) deeds.splice(Replay.MOST_DEEDS - 1, deeds.length, "and more");
     const does = deeds.join("; ") || ((this.step.lanes >>> lane) & 1 ? "touches no array" : "is idle");
     return `Line ${header.lines[this.step.line].line}: ${who} ${does}.`;
   }

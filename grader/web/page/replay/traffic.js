@@ -4,6 +4,7 @@
 const Traffic = {
   SECTOR_BYTES: 32,
   BANKS: 32,
+  PIECE: 2,
 
   /**
    * The four-byte words that each lane wants.
@@ -59,6 +60,29 @@ const Traffic = {
       isWasteful: wavefronts > fewest,
       picture: make("span", { class: "banks" }, ...depths.map(bank)),
     };
+  },
+
+  /**
+   * The accesses as a GPU would make them: the members of a vector at once. How it moves a fragment is its own affair.
+   * @param {Access[]} accesses of one array
+   * @param {RecordedArray} array
+   */
+  requests(accesses, array) {
+    /** @type {Access[][]} */
+    const groups = [];
+    for (const access of accesses) {
+      if (access.sequel === 0) groups.push([]);
+      groups[groups.length - 1].push(access);
+    }
+    return groups.flatMap((group) => {
+      if (group.some(({ sequel }) => sequel === Traffic.PIECE)) return [];
+      const first = group.reduce((a, b) => (b.indices[0] < a.indices[0] ? b : a));
+      const width = group.reduce((sum, access) => sum + access.width, 0);
+      const isWhole = group.every(({ indices }) => indices[0] < first.indices[0] + width);
+      const isVector =
+        [4, 8, 16].includes(width * Words.sizeOf(array.format)) && first.indices.every((index) => index % width === 0);
+      return isWhole && isVector ? [{ ...first, width }] : group;
+    });
   },
 
   /**

@@ -8,9 +8,7 @@ APT_BUILD_TOOLS=(g++ binutils cmake ninja-build libcli11-dev libfmt-dev nlohmann
   libtomlplusplus-dev libarchive-dev libseccomp-dev libutf8proc-dev libpugixml-dev libpng-dev pkg-config libcpp-httplib-dev
   libssl-dev libbrotli-dev libjs-codemirror libjs-marked)
 CONDA_BUILD_TOOLS=(gxx cmake ninja cli11 fmt nlohmann_json doctest tomlplusplus libarchive libseccomp libutf8proc
-  pugixml libpng cpp-httplib)
-# Only its copies of CodeMirror and marked are wanted, so it comes without Python.
-CONDA_SCRIPTS=(nbclassic)
+  pugixml libpng cpp-httplib nbclassic) # The last is where conda-forge has CodeMirror and marked.
 APT_SCRIPTS=(/usr/share/javascript/{codemirror/lib/codemirror.js,marked/marked.js})
 CONDA_CUDA=(cuda-nvcc cuda-cudart-dev cuda-cccl cuda-profiler-api)
 HEADERS=(CLI/CLI.hpp fmt/format.h nlohmann/json.hpp doctest/doctest.h toml++/toml.h archive.h seccomp.h utf8proc.h
@@ -51,7 +49,7 @@ has_build_tools() {
 has_conda_build_tools() {
   local header
   for header in "${HEADERS[@]}"; do [[ -e $toolchain/include/$header ]] || return; done
-  [[ -x $toolchain/bin/cmake && -d $toolchain/nbclassic ]]
+  [[ -x $toolchain/bin/cmake && -x $toolchain/bin/jupyter-nbclassic ]]
 }
 
 # The first argument is "quietly" if no password may be asked for.
@@ -86,12 +84,12 @@ install_what_is_missing() {
   find_nvcc >/dev/null || cuda=("${CONDA_CUDA[@]}")
   if ! has_build_tools && ! has_conda_build_tools; then
     { apt_install quietly "${APT_BUILD_TOOLS[@]}" && has_build_tools; } ||
-      { conda_install "${CONDA_BUILD_TOOLS[@]}" "${cuda[@]}" && conda_install --no-deps "${CONDA_SCRIPTS[@]}"; } ||
+      conda_install "${CONDA_BUILD_TOOLS[@]}" "${cuda[@]}" ||
       { apt_install asking "${APT_BUILD_TOOLS[@]}" && has_build_tools; } ||
       die "building the grader needs g++ 11, CMake 3.22, Ninja and a few libraries. Either run
     sudo apt install ${APT_BUILD_TOOLS[*]}
   or, with no root, install micromamba or conda and start this again. It will then fetch from conda-forge:
-    ${CONDA_BUILD_TOOLS[*]} ${CONDA_SCRIPTS[*]}"
+    ${CONDA_BUILD_TOOLS[*]}"
   fi
   if ! find_nvcc >/dev/null; then
     conda_install "${CONDA_CUDA[@]}" || { apt_has_cuda_12 && apt_install asking nvidia-cuda-toolkit; } || true

@@ -8,18 +8,21 @@
 namespace pmpp::cli {
 namespace {
 
-/// A file that never mentions `solve` can only be a program.
-bool names_a_program(const TraceArguments& arguments) {
+/// A submission has a `solve`, and may have a `main` as well if it is named after its exercise.
+bool names_a_program(const TraceArguments& arguments, const Catalog& catalog) {
   if (arguments.targets.empty() || !arguments.exercise.empty()) return false;
   const fs::path file = here_or_in_workbook(arguments.targets[0]);
   if (!fs::is_regular_file(file)) return false;
   const std::string text = read_source(file).text;
-  return !contains(text, "solve") || contains(text, " main(");
+  const std::string name = file.filename();
+  return !contains(text, "solve") ||
+         (contains(text, "main(") && catalog.find(name.substr(0, name.find('.'))) == nullptr);
 }
 
 Trace trace_of(const TraceArguments& arguments, const Focus& focus) {
+  const Study study = open_study();
   StatusLine status;
-  if (names_a_program(arguments)) {
+  if (names_a_program(arguments, study.catalog)) {
     if (!arguments.only_case.empty() || arguments.seed)
       throw SetupError("a program with a main has no cases and no seed. Whatever follows -- is passed to it.");
     RunOptions program = arguments.program;
@@ -28,7 +31,6 @@ Trace trace_of(const TraceArguments& arguments, const Focus& focus) {
     program.on_start = [&] { status.show(""); };
     return trace(program, focus);
   }
-  const Study study = open_study();
   const std::vector<FileToCheck> files = files_to_profile(study, arguments);
   if (files.size() != 1) throw SetupError("trace follows one file, and that names " + count_of(files.size(), "file"));
   const CheckOptions options = options_for(arguments);

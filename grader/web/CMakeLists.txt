@@ -22,11 +22,11 @@ foreach(file ${files})
 endforeach()
 
 # The page's libraries, from Debian's folder for them or from conda-forge's nbclassic.
+file(GLOB nbclassic "${CMAKE_PREFIX_PATH}/lib/python3*/site-packages/nbclassic/static/components")
 foreach(file codemirror/lib/codemirror.js codemirror/lib/codemirror.css codemirror/mode/clike/clike.js
              codemirror/addon/edit/matchbrackets.js marked.js)
   get_filename_component(name ${file} NAME)
-  find_file(PMPP_${name} ${file} PATHS /usr ${CMAKE_PREFIX_PATH} NO_DEFAULT_PATH REQUIRED
-            PATH_SUFFIXES share/javascript share/javascript/marked nbclassic/static/components
-                          nbclassic/static/components/marked/lib)
+  find_file(PMPP_${name} ${file} PATHS /usr/share/javascript ${nbclassic} PATH_SUFFIXES marked marked/lib NO_DEFAULT_PATH
+            REQUIRED)
   configure_file(${PMPP_${name}} ${PMPP_LIBRARY_DIR}/page/libraries/${name} COPYONLY)
 endforeach()

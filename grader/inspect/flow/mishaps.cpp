@@ -76,6 +76,7 @@ std::string operation_text(const Mishap& mishap) {
                        8 * bytes_kept(meaning, mishap.operands));
   }
   std::vector<std::string> words;
+  words.reserve(meaning.operands.size());
   for (std::size_t i = 0; i < meaning.operands.size(); ++i)
     words.push_back(number_text(meaning.operands[i].format, mishap.operands[i]));
   const std::string gives = " gives " + number_text(meaning.result, mishap.result);

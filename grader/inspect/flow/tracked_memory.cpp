@@ -37,6 +37,7 @@ void Tracker::copy(const emulator::Move& move) {
 }
 
 void Tracker::on_copy(const emulator::Move& move, const CallSite& site) {
+  state_.has_given_up |= move.to.size > LARGEST_REGION;
   if (state_.has_given_up) return;
   line_ = lines_.of(sources_->locate(site));
   state_.writers.note(move, line_);
@@ -46,6 +47,7 @@ void Tracker::on_copy(const emulator::Move& move, const CallSite& site) {
 
 void Tracker::on_download(const Region& region, u64 offset, u64 bytes) {
   line_ = 0;
+  state_.has_given_up |= region.size > LARGEST_REGION;
   if (!state_.has_given_up) state_.graph.let_steer(read(region, offset, bytes).flow);
 }
 
@@ -71,6 +73,7 @@ void Tracker::update(const Access& access, int lane, const Tag& address) {
 }
 
 void Tracker::on_access(const Access& access) {
+  state_.has_given_up |= access.region->size > LARGEST_REGION;
   if (state_.has_given_up || access.lands) return;
   const Instruction& step = access.instruction;
   const emulator::MemoryForm& form = *access.form;

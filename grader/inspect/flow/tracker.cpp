@@ -8,7 +8,7 @@ namespace {
 
 using Kind = Mishap::Kind;
 
-constexpr std::size_t MOST_MISHAPS = 2'000'000;
+constexpr std::size_t MOST_MISHAPS = 500'000;
 
 bool multiplies(Operation operation) { return operation == Operation::Multiply || operation == Operation::MultiplyAdd; }
 bool is_sum(Operation operation) {
@@ -37,6 +37,7 @@ void Tracker::on_launch_begin(const Launch& launch) {
 
 void Tracker::on_launch_end(const Launch& launch) {
   warps_.clear();
+  registers_in_use_ = 0;
   for (const Region* region : std::exchange(fleeting_, {})) state_.memory.forget(region);
   state_.has_given_up |= !launch.nested.empty() || !launch.machine.textures.empty();
 }
@@ -77,10 +78,12 @@ void Tracker::before_step(const Warp& warp, const Instruction& step, LaneMask la
   // A collective that lanes reach from different places runs on copies, and a recursive call sets registers aside.
   const bool is_hidden =
       std::less()(&step, code.data()) || std::less()(&code.back(), &step) || warp.launch.chains[warp.chain].recursive;
-  state_.has_given_up = is_hidden || ++state_.steps > MOST_STEPS || state_.graph.size() > MOST_NODES;
+  state_.has_given_up = is_hidden || ++state_.steps > MOST_STEPS || state_.graph.size() > MOST_NODES ||
+                        registers_in_use_ > MOST_REGISTERS;
   if (state_.has_given_up) return;
 
   registers_ = &warps_[&warp];
+  registers_in_use_ += warp.launch.program.slots - registers_->size();
   registers_->resize(warp.launch.program.slots);
   const u32 index = warp.launch.index_of(step);
   meaning_ = &(*program_)[index];

@@ -23,9 +23,11 @@ struct Tag {
 
 class Tracker : public Inspector {
  public:
-  /// Beyond either of these it gives up, and the program runs on at its usual speed.
+  /// Beyond any of these it gives up, and the program runs on at its usual speed.
   static constexpr u64 MOST_STEPS = 6'000'000;
-  static constexpr u64 MOST_NODES = 30'000'000;
+  static constexpr u64 MOST_NODES = 8'000'000;
+  static constexpr u64 MOST_REGISTERS = 250'000;  ///< of all resident warps
+  static constexpr u64 LARGEST_REGION = 16 << 20;
 
   /// Optimised code has its libraries inlined, whose tricks with integers would pass for the user's mishaps.
   explicit Tracker(bool is_optimised) : is_optimised_(is_optimised) {}
@@ -93,6 +95,7 @@ class Tracker : public Inspector {
   std::map<const Program*, std::vector<Meaning>> meanings_;
   const std::vector<Meaning>* program_ = nullptr;
   std::unordered_map<const Warp*, std::vector<Lanes<Tag>>> warps_;
+  u64 registers_in_use_ = 0;
   std::set<const Region*> fleeting_;  ///< the launch's shared and local memory
 
   // Of the step that is running.

@@ -36,7 +36,8 @@ class Probe : public UnsolvedTrial {
         other = load_element(array.element, array.data.get(), random.integer(0, array.size - 1));
       // Equal shares could cancel in a sum of whole numbers.
       const double share = random.uniform(0.5, 1);
-      values.push_back(!is_floating(array.element) ? other : std::lerp(own, other != own ? other : own / 2, share));
+      const bool can_mix = is_floating(array.element) && std::isfinite(own) && std::isfinite(other);
+      values.push_back(!can_mix ? other : std::lerp(own, other != own ? other : own / 2, share));
     }
     for (std::size_t i = 0; i < values.size(); ++i)
       store_element(array.element, array.data.get(), changed_[i], values[i]);
@@ -76,7 +77,12 @@ class Search {
     throw_if_interrupted();
     --tries_;
     Probe probe(failed_, trial_.seed, input_, changed);
-    probe.run(trial_.exercise);
+    try {
+      probe.run(trial_.exercise);
+    } catch (const std::exception&) {
+      // A definition may refuse inputs that are not its own.
+      return std::nullopt;
+    }
     return probe.value;
   }
 

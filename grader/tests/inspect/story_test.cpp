@@ -1,6 +1,10 @@
 // What the default report says of a wrong value. The mistakes are model-labelled.
 #include <algorithm>
+#include <numeric>
 
+#include "judge/catalog/unsolved_trial.h"
+#include "judge/explain/needs.h"
+#include "judge/trace.h"
 #include "tests/cli/support/learner.h"
 #include "tests/support/selection.h"
 
@@ -97,6 +101,30 @@ extern "C" void solve(const float* x, float* out, int rows, int cols) {
   };
   CHECK(contains(advice_at("rows=2,cols=32"), "It is made from x[0][0..31]."));
   CHECK_FALSE(contains(advice_at("rows=2,cols=200"), "lacks"));
+}
+
+TEST_CASE("every definition can be asked which inputs its first and last results need") {
+  int needing = 0;
+  for (const NamedExercise& one : chosen_exercises()) {
+    UnsolvedTrial trial(small_case(one), SEED);
+    trial.run(one);
+    const std::deque<HostArray>& arrays = trial.arrays();
+    bool needs_some = false;
+    for (int input = 0; input < std::ssize(arrays); ++input) {
+      std::vector<Index> all(arrays[input].size);
+      std::iota(all.begin(), all.end(), 0);
+      for (int output = 0; output < std::ssize(arrays); ++output) {
+        if (arrays[output].role == Role::Input || arrays[input].role == Role::Output || !can_be_probed(arrays[input]))
+          continue;
+        for (const Index index : {Index{0}, arrays[output].size - 1}) {
+          const Outcome failed{.name = small_case(one), .wrong = ElementId{output, index}, .input_elements = 100'000};
+          needs_some |= !needed_among(all, input, failed, {one, SEED}).elements.empty();
+        }
+      }
+    }
+    needing += needs_some ? 1 : 0;
+  }
+  CHECK(needing >= std::ssize(chosen_exercises()) * 2 / 3);
 }
 
 TEST_CASE("an int that overflows on the way to a result is named with its operands") {

@@ -46,5 +46,6 @@ void convolve_by_transforms(const float* in, const float* filter, float* out, Sh
 extern "C" void solve(const float* in, const float* filter, float* out, int batch, int channels, int height, int width,
                       int k) {
   const Shape shape = {batch, channels, height, width, k};
-  (transforms_pay(shape) ? convolve_by_transforms : direct::launch)(in, filter, out, shape);
+  const bool directly = !transforms_pay(shape) && fits_shared(direct::shared_bytes(k));
+  (directly ? direct::launch : convolve_by_transforms)(in, filter, out, shape);
 }

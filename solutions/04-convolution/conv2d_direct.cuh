@@ -22,7 +22,7 @@ struct alignas(16) Tap {
 
 /// A stage holds one input channel: k * k taps, then the patch that the tile's windows cover. This is its size in taps.
 __host__ __device__ constexpr int stage_size(int k) { return k * k + pieces((HEIGHT + k - 1) * (WIDTH + k - 1), OUTS); }
-static_assert(2 * stage_size(32) * sizeof(Tap) <= 99 * 1024, "some GPUs give a block no more");
+constexpr int shared_bytes(int k) { return 2 * stage_size(k) * sizeof(Tap); }
 
 /// A block's part of the output.
 struct Part {
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(THREADS) convolve(const float* in, const float
 inline void launch(const float* in, const float* filter, float* out, Shape shape) {
   const dim3 grid(pieces(shape.out_width(), WIDTH), pieces(shape.out_height(), HEIGHT),
                   shape.batch * pieces(shape.channels, OUTS));
-  const int bytes = 2 * stage_size(shape.k) * sizeof(Tap);
+  const int bytes = shared_bytes(shape.k);
   allow_shared_bytes(convolve, bytes);
   convolve<<<grid, THREADS, bytes>>>(in, filter, out, shape);
 }

@@ -100,17 +100,16 @@ template <int THREAD_TILES>
 void launch_product(const Spectrum* inputs, const Spectrum* filter, Spectrum* outputs, int tiles, int channels) {
   const dim3 grid(pieces(channels, BLOCK_OUTS), BINS / BLOCK_BINS, pieces(tiles, TILE_GROUPS * THREAD_TILES));
   constexpr int BYTES = STAGES * sizeof(Stage<THREAD_TILES>);
-  static_assert(BYTES <= 99 * 1024, "some GPUs give a block no more");
   allow_shared_bytes(multiply_spectra<THREAD_TILES>, BYTES);
   multiply_spectra<THREAD_TILES><<<grid, PRODUCT_THREADS, BYTES>>>(inputs, filter, outputs, tiles, channels);
 }
 
 /// Blocks come in three sizes, so that few of their tiles are padding. Seven tiles a thread fill its registers.
+/// Only the smallest fits a T4's shared memory.
 inline void multiply(const Spectrum* inputs, const Spectrum* filter, Spectrum* outputs, int tiles, int channels) {
   const auto padded = [&](int thread_tiles) { return pieces(tiles, TILE_GROUPS * thread_tiles) * thread_tiles; };
-  const auto launch = tiles <= 2 * TILE_GROUPS ? launch_product<1>
-                      : padded(5) < padded(7)  ? launch_product<5>
-                                               : launch_product<7>;
+  const bool small = tiles <= 2 * TILE_GROUPS || !fits_shared(STAGES * sizeof(Stage<7>));
+  const auto launch = small ? launch_product<1> : padded(5) < padded(7) ? launch_product<5> : launch_product<7>;
   launch(inputs, filter, outputs, tiles, channels);
 }
 

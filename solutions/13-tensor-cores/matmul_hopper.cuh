@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "../common/launch_sizes.cuh"
-#include "matmul_wgmma.cuh"
+#include "../common/wgmma.cuh"
 
 namespace hopper {
 

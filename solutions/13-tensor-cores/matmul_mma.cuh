@@ -1,10 +1,11 @@
-// A half-precision matrix product for compute capability 8.0 and later. cp.async keeps a ring of slabs arriving in
+// A half-precision matrix product for every GPU but Hopper. cp.async keeps a ring of slabs arriving in
 // shared memory, ldmatrix moves fragments to registers, and each warp multiplies 64 x 64 of c with mma.
 #pragma once
 
 #include <cuda_fp16.h>
 
 #include "../common/launch_sizes.cuh"
+#include "../common/mma.cuh"
 #include "../common/tile_copy.cuh"
 
 namespace ampere {
@@ -12,9 +13,8 @@ namespace ampere {
 constexpr int TILE = 128;      // side of a block's part of c
 constexpr int WARP_TILE = 64;  // side of a warp's part
 constexpr int SLAB = 32;       // how far along k one stage reaches
-constexpr int STAGES = 4;
-constexpr int SIDE = 16;  // of what one ldmatrix loads
-constexpr int CHUNK = 8;  // halves in one 16-byte copy
+constexpr int SIDE = 16;       // of what one ldmatrix loads
+constexpr int CHUNK = 8;       // halves in one 16-byte copy
 constexpr int WARPS_ACROSS = TILE / WARP_TILE;
 constexpr int THREADS = WARPS_ACROSS * WARPS_ACROSS * 32;
 constexpr int PARTS = WARP_TILE / SIDE;
@@ -25,31 +25,6 @@ struct alignas(16) Stage {
   half a[TILE][SLAB + CHUNK];
   half b[SLAB][TILE + CHUNK];
 };
-
-/// Loads 16 x 16 halves as the left operand of mma. Lane i points to row i % 16, column i / 16 * 8.
-__device__ inline void load_fragment(unsigned (&to)[4], const half* row) {
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
-               : "r"(shared_address(row))
-               : "memory");
-}
-
-/// The same, as two right operands of 16 x 8, for which mma wants neighbours along k in one register.
-__device__ inline void load_fragment_transposed(unsigned (&to)[4], const half* row) {
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
-               : "r"(shared_address(row))
-               : "memory");
-}
-
-/// sums (16 x 8) += a (16 x 16) * b (16 x 8), by the whole warp.
-__device__ inline void mma(float (&sums)[4], const unsigned (&a)[4], unsigned b_top, unsigned b_bottom) {
-  asm volatile(
-      "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
-      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b_top), "r"(b_bottom));
-}
 
 /// Starts to fill a tile from (top, left) of a rows x cols matrix, with zeros beyond its edges.
 template <int ROWS, int PITCH>
@@ -97,6 +72,7 @@ __device__ inline void store_sums(const float (&sums)[PARTS][2 * PARTS][4], half
     }
 }
 
+template <int STAGES>
 __global__ void __launch_bounds__(THREADS, 2) multiply(const half* a, const half* b, half* c, int m, int n, int k) {
   extern __shared__ Stage ring[];
   const int top = blockIdx.y * TILE, left = blockIdx.x * TILE, slabs = pieces(k, SLAB);
@@ -122,8 +98,11 @@ __global__ void __launch_bounds__(THREADS, 2) multiply(const half* a, const half
 }
 
 inline void launch(const half* a, const half* b, half* c, int m, int n, int k) {
-  allow_shared_bytes(multiply, STAGES * sizeof(Stage));
-  multiply<<<dim3(pieces(n, TILE), pieces(m, TILE)), THREADS, STAGES * sizeof(Stage)>>>(a, b, c, m, n, k);
+  const bool has_room = fits_shared(4 * sizeof(Stage));
+  const auto kernel = has_room ? multiply<4> : multiply<2>;
+  const int bytes = (has_room ? 4 : 2) * sizeof(Stage);
+  allow_shared_bytes(kernel, bytes);
+  kernel<<<dim3(pieces(n, TILE), pieces(m, TILE)), THREADS, bytes>>>(a, b, c, m, n, k);
 }
 
 }  // namespace ampere

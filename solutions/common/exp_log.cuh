@@ -8,11 +8,13 @@
 constexpr float LOG2_E = 1.4426950408889634f;
 constexpr float LN_2 = 0.6931471805599453f;
 
-__device__ inline float quick_exp(float x) {
+__device__ inline float quick_exp2(float x) {
   float power;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x * LOG2_E));
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x));
   return power;
 }
+
+__device__ inline float quick_exp(float x) { return quick_exp2(x * LOG2_E); }
 
 __device__ inline float quick_log(float x) {
   float log2;

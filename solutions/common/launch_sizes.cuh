@@ -14,6 +14,9 @@ inline int gpu_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+/// Whether a block can have so much shared memory here: 64 KB on a T4, and 227 KB on an H100.
+inline bool fits_shared(int bytes) { return bytes <= gpu_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+
 /// A kernel must ask before it is launched with more than 48 KB of shared memory.
 template <class Kernel>
 void allow_shared_bytes(Kernel kernel, int bytes) {

@@ -6,7 +6,7 @@
 #include "emulator/checks/footprints.h"
 #include "emulator/checks/wording.h"
 #include "judge/catalog/elements.h"
-#include "judge/devices/backend.h"
+#include "judge/devices/emulated_gpu.h"
 #include "judge/devices/endings.h"
 #include "protocol/ledger.h"
 #include "protocol/server.h"
@@ -44,16 +44,16 @@ inspect::Format format_of(Element element) {
 
 class EmulatorBackend : public Backend {
  public:
-  explicit EmulatorBackend(const BackendOptions& options)
+  EmulatorBackend(const BackendOptions& options, const emulator::GpuModel& gpu)
       : limits_(options.timeout ? TimeLimits{.wall = *options.timeout} : HOST_LIMITS),
         overlooks_moved_code_(options.overlooks_moved_code),
         patience_(options.patience),
-        multiprocessors_(options.emulated_multiprocessors),
+        multiprocessors_(gpu.multiprocessors),
         inspector_(options.inspector),
         session_(runner_for_emulator(options.build), options.build.recipe.confine, options.cancelled),
         meter_(options.metered_for != nullptr ? *options.metered_for : UNMETERED, options.build.notes.resources(),
                timing::METERED_BLOCKS),
-        device_({.gpu = {.multiprocessors = multiprocessors_},
+        device_({.gpu = gpu,
                  .sources = options.sources.sources(),
                  .registers = options.build.notes.registers,
                  .frames = options.build.notes.frames,
@@ -297,7 +297,11 @@ Command runner_for_emulator(const Build& build) {
 }
 
 std::unique_ptr<Backend> emulator_backend(const BackendOptions& options) {
-  return std::make_unique<EmulatorBackend>(options);
+  return emulator_backend(options, {.multiprocessors = options.emulated_multiprocessors});
+}
+
+std::unique_ptr<Backend> emulator_backend(const BackendOptions& options, const emulator::GpuModel& gpu) {
+  return std::make_unique<EmulatorBackend>(options, gpu);
 }
 
 }  // namespace pmpp

@@ -29,11 +29,10 @@ void sweep_seeds(const std::vector<fs::path>& files, const Verify& verify) {
 
 TEST_SUITE("full" * in_full_suite()) {
   // The emulator builds for Ampere, and so never sees the code that is there for Hopper alone.
-  TEST_CASE("every tuned solution builds for Hopper, and the memory-bound ones for Turing too") {
+  TEST_CASE("every tuned solution builds for Hopper and for Turing") {
     on_all_cores(solutions_of(".tuned"), [](const fs::path& file) {
       const NamedExercise& one = exercise_of(file);
       for (const std::string architecture : {"90a", "75"}) {
-        if (architecture == "75" && (one.name.starts_with("matmul") || one.name == "conv2d")) continue;
         const auto built = build({.sources = {read_source(file)},
                                   .parameters = one.parameters,
                                   .include_folders = {file.parent_path()},

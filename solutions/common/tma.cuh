@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "../common/tile_copy.cuh"
+#include "tile_copy.cuh"
 
 namespace hopper {
 
@@ -57,6 +57,10 @@ __device__ void publish_barriers() {
     asm volatile("fence.mbarrier_init.release.cluster; barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::
                      : "memory");
   }
+}
+
+__device__ inline void arrive(Barrier& barrier) {
+  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(&barrier)) : "memory");
 }
 
 __device__ inline void arrive_expecting(Barrier& barrier, int bytes) {

@@ -2,7 +2,7 @@
 // shared memory, and runs while they go on.
 #pragma once
 
-#include "matmul_tma.cuh"
+#include "tma.cuh"
 
 namespace hopper {
 
@@ -15,6 +15,9 @@ __device__ inline uint64_t describe_operand(const half* corner, int box_bytes) {
   constexpr uint64_t NEXT_EIGHT_ROWS = SWIZZLE_BYTES / 16;
   return start | next_box << 16 | NEXT_EIGHT_ROWS << 32 | SWIZZLE_128 << 62;
 }
+
+/// The description of the operand that starts so many halves further on.
+__device__ inline uint64_t move_operand(uint64_t operand, int halves) { return operand + halves * sizeof(half) / 16; }
 
 __device__ inline void open_wgmma_group() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
 __device__ inline void close_wgmma_group() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
@@ -29,7 +32,7 @@ __device__ void wait_for_wgmma_groups() {
 template <int COUNT>
 __device__ void hold_until_here(float (&sums)[COUNT]) {
 #pragma unroll
-  for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+  for (int i = 0; i < COUNT; ++i) asm volatile("" : "+f"(sums[i])::"memory");
 }
 
 // PTX wants every register named, and inline assembly has no loops.
@@ -51,24 +54,39 @@ __device__ void hold_until_here(float (&sums)[COUNT]) {
 #define SUMS_4(i) "+f"(sums[i]), "+f"(sums[i + 1]), "+f"(sums[i + 2]), "+f"(sums[i + 3])
 #define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
 #define SUMS_32(i) SUMS_16(i), SUMS_16(i + 16)
-// The last four numbers say: negate neither operand, a runs along k in memory, and b runs across it.
-#define WGMMA(shape, names, a_and_b, keep_name, ...)                                                        \
+#define SUMS_64(i) SUMS_32(i), SUMS_32(i + 32)
+// The numbers after `keep` say: negate neither operand; and of each in shared memory, whether it runs across k.
+#define WGMMA(shape, names, a_and_b, keep_name, across, ...)                                                \
   asm volatile("{ .reg .pred keep; setp.ne.b32 keep, " keep_name ", 0; wgmma.mma_async.sync.aligned." shape \
-               ".f32.f16.f16 {" names "}, " a_and_b ", keep, 1, 1, 0, 1; }"                                 \
+               ".f32.f16.f16 {" names "}, " a_and_b ", keep, 1, 1, " across "; }"                           \
                : __VA_ARGS__                                                                                \
-               : "l"(a), "l"(b), "r"(int(keep)))
+               : A_OPERANDS, "l"(b), "r"(int(keep)), "n"(int(!TRANSPOSED)))
 
-/// Starts sums (64 x N) = a (64 x 16) * b (16 x N), plus the old sums if `keep`. Both operands are row-major.
-template <int N>
+#define A_OPERANDS "l"(a)
+/// Starts sums (64 x N) = a (64 x 16) * b (16 x N), plus the old sums if `keep`. Both operands are row-major, unless
+/// b is TRANSPOSED.
+template <int N, bool TRANSPOSED = false>
 __device__ void wgmma(float (&sums)[N / 2], uint64_t a, uint64_t b, bool keep) {
-  static_assert(N == 128 || N == 192 || N == 256);
-  if constexpr (N == 128) WGMMA("m64n128k16", NAMES_64, "%64, %65", "%66", SUMS_32(0), SUMS_32(32));
-  if constexpr (N == 192) WGMMA("m64n192k16", NAMES_96, "%96, %97", "%98", SUMS_32(0), SUMS_32(32), SUMS_32(64));
-  if constexpr (N == 256)
-    WGMMA("m64n256k16", NAMES_128, "%128, %129", "%130", SUMS_32(0), SUMS_32(32), SUMS_32(64), SUMS_32(96));
+  static_assert(N == 64 || N == 128 || N == 192 || N == 256);
+  if constexpr (N == 64) WGMMA("m64n64k16", NAMES_32, "%32, %33", "%34", "0, %35", SUMS_32(0));
+  if constexpr (N == 128) WGMMA("m64n128k16", NAMES_64, "%64, %65", "%66", "0, %67", SUMS_64(0));
+  if constexpr (N == 192) WGMMA("m64n192k16", NAMES_96, "%96, %97", "%98", "0, %99", SUMS_64(0), SUMS_32(64));
+  if constexpr (N == 256) WGMMA("m64n256k16", NAMES_128, "%128, %129", "%130", "0, %131", SUMS_64(0), SUMS_64(64));
 }
+#undef A_OPERANDS
+
+#define A_OPERANDS "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3])
+/// The same with each warp's rows of `a` in four words, as mma holds them. They must not change before the wait.
+template <int N, bool TRANSPOSED = false>
+__device__ void wgmma(float (&sums)[N / 2], const unsigned* a, uint64_t b, bool keep) {
+  static_assert(N == 64 || N == 128);
+  if constexpr (N == 64) WGMMA("m64n64k16", NAMES_32, "{%32, %33, %34, %35}, %36", "%37", "%38", SUMS_32(0));
+  if constexpr (N == 128) WGMMA("m64n128k16", NAMES_64, "{%64, %65, %66, %67}, %68", "%69", "%70", SUMS_64(0));
+}
+#undef A_OPERANDS
 
 #undef WGMMA
+#undef SUMS_64
 #undef SUMS_32
 #undef SUMS_16
 #undef SUMS_4

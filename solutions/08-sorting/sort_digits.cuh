@@ -1,4 +1,4 @@
-// Floats as strings of four digits, and a kernel that counts all four in one reading of the keys.
+// Keys as strings of four digits, and a kernel that counts all four in one reading of the keys.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -24,8 +24,10 @@ constexpr int COPIES = 16;      // of each counter, side by side, so that at mos
 constexpr int COUNT_SHARED_BYTES = PASSES * DIGITS * COPIES * sizeof(unsigned);
 
 /// Adds to totals[pass * DIGITS + digit] how many keys have that digit. On the way it clears `words` words of `board`.
+/// Keys that are FLOATS are encoded first.
+template <bool FLOATS>
 __global__ void __launch_bounds__(COUNT_THREADS)
-    count_digits(const unsigned* floats, int n, unsigned* totals, unsigned* board, int words) {
+    count_digits(const unsigned* keys, int n, unsigned* totals, unsigned* board, int words) {
   extern __shared__ unsigned copies[];
   const int first = blockIdx.x * COUNT_THREADS + threadIdx.x, stride = gridDim.x * COUNT_THREADS;
   for (int i = first; i < words; i += stride) board[i] = 0;
@@ -33,20 +35,21 @@ __global__ void __launch_bounds__(COUNT_THREADS)
   __syncthreads();  // No thread may add to a counter before it is cleared.
 
   const auto count = [&](unsigned bits) {
+    const unsigned key = FLOATS ? encode(bits) : bits;
 #pragma unroll
     for (int pass = 0; pass < PASSES; ++pass)
-      atomicAdd(&copies[(pass * DIGITS + digit_of(encode(bits), pass)) * COPIES + threadIdx.x % COPIES], 1);
+      atomicAdd(&copies[(pass * DIGITS + digit_of(key, pass)) * COPIES + threadIdx.x % COPIES], 1);
   };
   for (int i = first; i < n / 4; i += COUNT_LOADS * stride) {
     uint4 quads[COUNT_LOADS] = {};
 #pragma unroll
     for (int j = 0; j < COUNT_LOADS; ++j)
-      if (i + j * stride < n / 4) quads[j] = reinterpret_cast<const uint4*>(floats)[i + j * stride];
+      if (i + j * stride < n / 4) quads[j] = reinterpret_cast<const uint4*>(keys)[i + j * stride];
 #pragma unroll
     for (int j = 0; j < COUNT_LOADS; ++j)
       if (i + j * stride < n / 4) count(quads[j].x), count(quads[j].y), count(quads[j].z), count(quads[j].w);
   }
-  if (first < n % 4) count(floats[n - 1 - first]);
+  if (first < n % 4) count(keys[n - 1 - first]);
   __syncthreads();  // No counter may be read while others still add to it.
 
   // Lanes start at different copies, which keeps them in different banks.

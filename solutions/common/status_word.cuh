@@ -28,3 +28,13 @@ template <class T>
 __device__ T value_of(Status status) {
   return same_bits<T>(static_cast<unsigned>(status));
 }
+
+/// Calls `launch` with `count` EMPTY messages in scratch memory.
+template <class Launch>
+void with_statuses(int count, Launch launch) {
+  Status* statuses;
+  cudaMallocAsync(&statuses, count * sizeof(Status), nullptr);
+  cudaMemsetAsync(statuses, 0, count * sizeof(Status));
+  launch(statuses);
+  cudaFreeAsync(statuses, nullptr);
+}

@@ -125,7 +125,7 @@ std::vector<std::string> caveats_of(const ProfileResult& result) {
         fmt::format("This is scaled up from {}, since {}.", spaced_case(forecast.scaled_from), forecast.obstacle));
   if (!result.gpu.calibrated)
     caveats.push_back(fmt::format("The figures for {} are published ones, and not calibrated.", gpu_text(result.gpu)));
-  if (result.gpu.capability != emulator::GpuModel().capability && forecast.depends_on_architecture())
+  if (forecast.depends_on_architecture(result.gpu.capability))
     caveats.emplace_back(
         "Where the GPU's architecture chooses the code, this times the code for compute capability 8.0.");
   return caveats;

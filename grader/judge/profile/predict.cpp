@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/text.h"
 #include "judge/trial.h"
@@ -14,13 +15,29 @@ namespace {
 /// work, which the emulator is slow at, and skip the first.
 constexpr double SHARES[] = {1, 1.0 / 8, 1.0 / 64};
 
+/// Whether a use of `__CUDA_ARCH__` may tell two capabilities apart. A test such as `>= 800` does so only if its bound
+/// lies between them.
+bool tells_apart(std::string_view text, int one, int other) {
+  constexpr std::string_view MACRO = "__CUDA_ARCH__";
+  for (std::size_t at = text.find(MACRO); at != std::string_view::npos; at = text.find(MACRO)) {
+    text.remove_prefix(at + MACRO.size());
+    const std::string_view test = text.starts_with(" >= ") ? " >= " : " < ";
+    if (!text.starts_with(test)) return true;
+    int bound = 0;
+    const auto [end, error] = std::from_chars(text.data() + test.size(), text.data() + text.size(), bound);
+    if (error != std::errc() || (10 * one >= bound) != (10 * other >= bound)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-bool Forecast::depends_on_architecture() const {
-  return std::ranges::any_of(sources, [](const auto& source) {
-    return contains(source.second, "__CUDA_ARCH__") || contains(source.second, "cudaDevAttrComputeCapability") ||
-           contains(source.second, ".major");
-  });
+bool Forecast::depends_on_architecture(int capability) const {
+  const int emulated = emulator::GpuModel().capability;
+  return capability != emulated && std::ranges::any_of(sources, [&](const auto& source) {
+           return tells_apart(source.second, emulated, capability) ||
+                  contains(source.second, "cudaDevAttrComputeCapability") || contains(source.second, ".major");
+         });
 }
 
 CaseRecording record_case(const BackendOptions& options, const NamedExercise& exercise, const std::string& name,

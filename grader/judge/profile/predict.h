@@ -24,8 +24,8 @@ struct Forecast {
   std::string obstacle{};
   SourceTexts sources{};
 
-  /// Whether a GPU that is not the emulator's may run other code than that which was timed.
-  bool depends_on_architecture() const;
+  /// Whether a GPU of this capability, such as 90, may run other code than that which was timed.
+  bool depends_on_architecture(int capability) const;
 };
 
 /// Builds the file, whose `#include` sees its own folder. Throws SetupError, Interrupted, and Cancelled once

@@ -117,6 +117,21 @@ TEST_CASE("the tuned sort keeps within a T4's shared memory" * in_full_suite()) 
   CHECK_MESSAGE(made.prediction.has_value(), made.obstacle);
 }
 
+TEST_CASE("a test of the architecture matters only to a GPU on the other side of it from the emulator") {
+  const auto depends = [](const std::string& text, int capability) {
+    return Forecast{.sources = {{"a.cu", text}}}.depends_on_architecture(capability);
+  };
+  const std::string for_turing = "#if __CUDA_ARCH__ >= 800\n#endif\n#if __CUDA_ARCH__ < 800\n";
+  CHECK(depends(for_turing, 75));
+  CHECK_FALSE(depends(for_turing, 90));
+  CHECK(depends(for_turing + "#if __CUDA_ARCH__ >= 900\n", 90));
+  CHECK_FALSE(depends("#if __CUDA_ARCH__ >= 900\n", 89));
+  for (const char* text : {"#if __CUDA_ARCH__ > 800", "#if __CUDA_ARCH__ >= LEAST", "#if 900 == __CUDA_ARCH__"}) {
+    CHECK(depends(text, 90));
+    CHECK_FALSE(depends(text, 80));
+  }
+}
+
 TEST_CASE("a grid that is sized by a fetched count keeps its cap when a case is scaled up") {
   const Specimen& capped = specimen_named("ragged_pad.search_per_slot.cu BLOCKS=32 THREADS=256 SWAPPED=0");
   const NamedExercise& one = exercise_of(capped.file);

@@ -75,7 +75,7 @@ def cuda_jobs() -> list[list[str]]:
     for file in tracked("*.cu"):
         text = file.read_text()
         if file.is_relative_to(ROOT / "solutions") and '#include "' in text:
-            group = "tuned"
+            group = "tuned-attention" if file.parent.name == "20-attention" else "tuned"  # It has matmul's namespaces.
         elif '#include "' in text:
             group = file.parent.name
         else:

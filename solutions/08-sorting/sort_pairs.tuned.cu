@@ -1,108 +1,29 @@
 // sort_pairs, tuned: the passes of sort.tuned.cu, with a value beside each key.
 //
 // That sort ranks keys by atomics, which are fast but promise no order, and then checks the order. Equal keys look
-// alike, so keys alone cannot show that pairs kept theirs. Here each pair is placed with a note of where it came from.
+// alike, so keys alone cannot show that pairs kept theirs. Here each pair is placed with a note of where it came from
+// (sort_pairs_pass.cuh).
 #include <cuda_runtime.h>
 
-#include "../common/prefetch.cuh"
+#include "sort_pairs_pass.cuh"
 #include "sort_plan.cuh"
 
-namespace radix {
-
-using Large = Tiling<384, 24, 2>;
-using Small = Tiling<512, 8, 2>;
-
-constexpr int AHEAD = 64;  // how far to prefetch, in tiles
-
-/// Keys and values in an array each, as the caller has them.
-template <class Element>
-struct Apart {
-  Element *keys, *values;
-  __device__ uint2 load(int i) const { return {__ldg(&keys[i]), __ldg(&values[i])}; }
-  __device__ void store(int i, uint2 pair) const { keys[i] = pair.x, values[i] = pair.y; }
-  __device__ void prefetch(int first, int end) const {
-    prefetch_range(keys, first, end), prefetch_range(values, first, end);
-  }
-};
-
-/// Between passes, each value lies beside its key. A tile then leaves in half as many runs, each twice as long.
-struct Together {
-  uint2* pairs;
-  __device__ uint2 load(int i) const { return __ldg(&pairs[i]); }
-  __device__ void store(int i, uint2 pair) const { pairs[i] = pair; }
-  __device__ void prefetch(int first, int end) const { prefetch_range(pairs, first, end); }
-};
-
-template <class T>
-struct SharedPairs {
-  uint2 ordered[T::TILE];
-  unsigned short origins[T::TILE];  // where in the tile each pair was
-  Ledger<T> ledger;
-  static_assert(T::TILE <= 1 << 16);
-};
-
-/// Sends the tile out. If it is FULL, returns whether this thread's pairs came after their neighbours in the same run.
-template <class T, int PASS, bool FULL, class To>
-__device__ bool store_pairs(const SharedPairs<T>& shared, To to, int size) {
-  unsigned out_of_order = 0;
-#pragma unroll
-  for (int first = 0; first < T::TILE; first += T::THREADS) {
-    const int i = first + threadIdx.x;
-    if (!FULL && i >= size) break;
-    const uint2 pair = shared.ordered[i];
-    const unsigned digit = digit_of(pair.x, PASS);
-    to.store(i + shared.ledger.shifts[digit], pair);
-    if (FULL && (first > 0 || i > 0))
-      out_of_order += (digit_of(shared.ordered[i - 1].x, PASS) == digit) & (shared.origins[i - 1] > shared.origins[i]);
-  }
-  return out_of_order == 0;
-}
-
-/// Moves one tile. Unless `careful`, which a short tile must be, it may not be stable; then some thread returns false.
-template <class T, int PASS, class From, class To>
-__device__ __forceinline__ bool move_tile(SharedPairs<T>& shared, const Job& job, From from, To to, int tile, int size,
-                                          bool careful) {
-  unsigned keys[T::KEYS], values[T::KEYS];
-  for_each_row<T>(size, [&](int i, int origin, bool inside) {
-    const uint2 pair = inside ? from.load(tile * T::TILE + origin) : uint2{LARGEST_KEY, 0};
-    keys[i] = pair.x, values[i] = pair.y;
-  });
-  const Run run = count_tile<T, PASS>(shared.ledger, job, tile, keys);
-  from.prefetch((tile + AHEAD) * T::TILE, min((tile + AHEAD + 1) * T::TILE, job.n));
-  place_keys<PASS>(keys, shared.ledger.counters[threadIdx.x / WARP], careful, [&](int i, unsigned place) {
-    shared.ordered[place] = {keys[i], values[i]};
-    shared.origins[place] = origin_of<T>(i);
-  });
-  find_shifts<T, PASS>(shared.ledger, job, tile, run);
-
-  if (size == T::TILE) return store_pairs<T, PASS, true>(shared, to, size);
-  return store_pairs<T, PASS, false>(shared, to, size);
-}
+using Large = radix::Tiling<384, 24, 2>;
+using Small = radix::Tiling<512, 8, 2>;
 
 template <class T, int PASS, class From, class To>
-__global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM) move_pairs(Job job, From from, To to) {
-  extern __shared__ uint2 memory[];
-  auto& shared = *reinterpret_cast<SharedPairs<T>*>(memory);
-  const int tile = take_tile(shared.ledger, job), size = min(T::TILE, job.n - tile * T::TILE);
-
-  // Where atomics were served out of order, the tile is moved again, to the same runs. The barrier also keeps that
-  // from overwriting what others still read.
-  const bool stable = move_tile<T, PASS>(shared, job, from, to, tile, size, size < T::TILE);
-  if (!__syncthreads_and(stable)) move_tile<T, PASS>(shared, job, from, to, tile, T::TILE, true);
-}
-
-template <class T, int PASS, class From, class To>
-void launch_pass(const Plan& plan, From from, To to) {
-  allow_shared_bytes(move_pairs<T, PASS, From, To>, sizeof(SharedPairs<T>));
-  move_pairs<T, PASS><<<plan.tiles, T::THREADS, sizeof(SharedPairs<T>)>>>(plan.job(PASS), from, to);
+void launch_pass(const radix::Plan& plan, From from, To to) {
+  constexpr int BYTES = sizeof(radix::SharedPairs<T>);
+  allow_shared_bytes(radix::move_pairs<T, PASS, From, To>, BYTES);
+  radix::move_pairs<T, PASS><<<plan.tiles, T::THREADS, BYTES>>>(plan.job(PASS), from, to);
 }
 
 template <class T>
-void sort_pairs(Apart<const unsigned> in, Apart<unsigned> out, int n) {
-  Together odd, even;
+void sort_pairs(radix::Apart<const unsigned> in, radix::Apart<unsigned> out, int n) {
+  radix::Together odd, even;
   cudaMallocAsync(&odd.pairs, n * sizeof(uint2), 0);
   cudaMallocAsync(&even.pairs, n * sizeof(uint2), 0);
-  const Plan plan(count_digits<false>, in.keys, n, T::TILE);
+  const radix::Plan plan(radix::count_digits<false>, in.keys, n, T::TILE);
   launch_pass<T, 0>(plan, in, odd);
   launch_pass<T, 1>(plan, odd, even);
   launch_pass<T, 2>(plan, even, odd);
@@ -111,10 +32,8 @@ void sort_pairs(Apart<const unsigned> in, Apart<unsigned> out, int n) {
   cudaFreeAsync(even.pairs, 0);
 }
 
-}  // namespace radix
-
 extern "C" void solve(const unsigned* keys, const int* values, unsigned* sorted_keys, int* sorted_values, int n) {
-  using namespace radix;
-  const auto sort = suits(n, Large::TILE, sizeof(SharedPairs<Large>)) ? sort_pairs<Large> : sort_pairs<Small>;
+  const auto sort =
+      radix::suits(n, Large::TILE, sizeof(radix::SharedPairs<Large>)) ? sort_pairs<Large> : sort_pairs<Small>;
   sort({keys, reinterpret_cast<const unsigned*>(values)}, {sorted_keys, reinterpret_cast<unsigned*>(sorted_values)}, n);
 }

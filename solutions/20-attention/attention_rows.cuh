@@ -33,7 +33,7 @@ __device__ void store_means(const float (&sums)[DIM / 2], const TileSoftmax<DIM>
       const float* from = &sums[8 * part + 2 * side];
       const unsigned left = round_pair(from[0] * scale, from[1] * scale);
       const unsigned right = round_pair(from[4] * scale, from[5] * scale);
-      const unsigned other = shuffle_xor(odd ? left : right, 1);
+      const unsigned other = __shfl_xor_sync(ALL_LANES, odd ? left : right, 1);
       const uint2 four = make_uint2(odd ? other : left, odd ? right : other);
       if (query < tokens) *reinterpret_cast<uint2*>(&head[query * DIM + part * SIDE + col]) = four;
     }

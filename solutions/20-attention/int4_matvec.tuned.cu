@@ -29,7 +29,8 @@ __device__ unsigned centred_pair(unsigned word, int i) {
   const unsigned mask = i % 2 ? 0x00f000f0 : 0x000f000f, base = i % 2 ? 0x54005400 : 0x64006400;
   unsigned pair;  // (word & mask) | base. The compiler would take two instructions, as each has room for one constant.
   asm("lop3.b32 %0, %1, %2, %3, 0xea;" : "=r"(pair) : "r"(word >> i / 2 * 8), "r"(mask), "r"(base));
-  return same_bits<unsigned>(__hsub2(same_bits<half2>(pair), same_bits<half2>(base | (mask & 0x88888888))));
+  const half2 raised = same_bits<__half2_raw>(pair), offset = same_bits<__half2_raw>(base | (mask & 0x88888888));
+  return same_bits<unsigned, __half2_raw>(__hsub2(raised, offset));
 }
 
 // Elements i and i + 4 of eight halves.

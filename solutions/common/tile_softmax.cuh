@@ -18,7 +18,7 @@ constexpr int LOWER_ROW = 8;  // how far a lane's second row lies below its firs
 __device__ constexpr int side_of(int i) { return i / 2 % 2; }
 
 __device__ inline unsigned round_pair(float low, float high) {
-  return same_bits<unsigned>(__floats2half2_rn(low, high));
+  return same_bits<unsigned, __half2_raw>(__floats2half2_rn(low, high));
 }
 
 /// Takes all weight from the scores beyond the first `upper` columns of a lane's first row, and `lower` of its second.

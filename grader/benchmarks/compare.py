@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from pathlib import Path
 
@@ -77,6 +77,19 @@ def measure_all(libraries: dict[str, dict[str, Path]], errors: list[str]) -> Ite
     pool.shutdown()
 
 
+def check_setting(parser: argparse.ArgumentParser, arguments: argparse.Namespace, known: Collection[str]) -> None:
+    """Stops before any work is done if the exercises, the file to write or the machine will not do."""
+    for name in arguments.exercises:
+        if name not in known:
+            parser.error(f"no exercise {name}; there are: {', '.join(known)}")
+    if not arguments.out.parent.is_dir():
+        parser.error(f"there is no folder {arguments.out.parent}")
+    if not torch.cuda.is_available():
+        parser.error("PyTorch finds no GPU; with none, `pmpp check` still shows the goals")
+    if shutil.which("nvcc") is None:
+        parser.error("nvcc is not on the PATH")
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("exercises", nargs="*", help="all of them, if none is named")
@@ -85,31 +98,21 @@ def parse_arguments() -> argparse.Namespace:
     usual = f"{USUAL_ROUNDS}, and up to {MOST_ROUNDS} for an exercise whose times differ"
     parser.add_argument("--rounds", type=int, help=f"processes that each time everything; without it, {usual}")
     arguments = parser.parse_args()
-    for name in arguments.exercises:
-        if name not in WORKLOADS:
-            parser.error(f"no exercise {name}; there are: {', '.join(WORKLOADS)}")
     for option in ("jobs", "rounds"):
         if (number := getattr(arguments, option)) is not None and number < 1:
             parser.error(f"--{option} must be at least 1")
-    if not arguments.out.parent.is_dir():
-        parser.error(f"there is no folder {arguments.out.parent}")
-    if not torch.cuda.is_available():
-        parser.error("PyTorch finds no GPU; with none, `pmpp check` still shows the goals")
-    if shutil.which("nvcc") is None:
-        parser.error("nvcc is not on the PATH")
+    check_setting(parser, arguments, WORKLOADS)
     return arguments
+
+
+def versions() -> Record:
+    nvcc = subprocess.check_output(["nvcc", "--version"], text=True)
+    return {"format": FORMAT, "nvcc": nvcc.partition("release ")[2].partition(",")[0], "torch": torch.__version__}
 
 
 def main() -> int:
     arguments = parse_arguments()
-    nvcc = subprocess.check_output(["nvcc", "--version"], text=True)
-    results: Record = {
-        "format": FORMAT,
-        "nvcc": nvcc.partition("release ")[2].partition(",")[0],
-        "torch": torch.__version__,
-        "gpu": measure_gpu(),
-        "results": [],
-    }
+    results: Record = versions() | {"gpu": measure_gpu(), "results": []}
     torch.cuda.empty_cache()
 
     with tempfile.TemporaryDirectory() as folder:

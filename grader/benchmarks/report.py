@@ -1,15 +1,17 @@
 """Redraws the tables of docs/benchmarks.md and its roofline from results files."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import roofline
 from measure import ROOT
 from results import Record, fastest_peer, microseconds, read, shape_name
+from sweep_table import sweep_table
 
 DOCS = ROOT / "docs"
 BEGIN, END = "<!-- report.py writes from here -->", "<!-- to here -->"
+BEGIN_SWEEP = "<!-- report.py writes the sweep from here -->"
 COLUMNS = ("reference", "library", "PyTorch", "torch.compile", "tuned")
 
 
@@ -98,21 +100,33 @@ def figures(results: Record) -> Iterator[str]:
     yield from plain_table([record for record in records if record["exercise"] not in solved])
 
 
+def with_part(page: str, begin: str, lines: Iterable[str]) -> str:
+    before, _, rest = page.partition(begin)
+    _, found, after = rest.partition(END)
+    if not found:
+        raise ValueError(f"benchmarks.md has lost its markers, {begin} and {END}")
+    middle = "\n".join(lines)
+    return f"{before}{begin}\n\n{middle}\n\n{END}{after}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, nargs="+", help="files that compare.py wrote, the newest first")
+    parser.add_argument("--sweep", type=Path, help="a file that sweep.py wrote; without it, that table stays as it is")
+    arguments = parser.parse_args()
+    page = DOCS / "benchmarks.md"
     try:
-        results = combine(parser.parse_args().results)
+        results = combine(arguments.results)
+        text = with_part(page.read_text(encoding="utf-8"), BEGIN, figures(results))
+        if arguments.sweep:
+            sweep = read(arguments.sweep)
+            if "seed" not in sweep:
+                raise ValueError(f"{arguments.sweep} was not written by sweep.py")
+            text = with_part(text, BEGIN_SWEEP, sweep_table(sweep))
     except (OSError, ValueError) as error:
         parser.error(str(error))
 
-    page = DOCS / "benchmarks.md"
-    before, _, rest = page.read_text(encoding="utf-8").partition(BEGIN)
-    _, found, after = rest.partition(END)
-    if not found:
-        parser.error(f"{page} has lost its markers, {BEGIN} and {END}")
-    middle = "\n".join(figures(results))
-    page.write_text(f"{before}{BEGIN}\n\n{middle}\n\n{END}{after}", encoding="utf-8")
+    page.write_text(text, encoding="utf-8")
     picture = DOCS / "benchmarks/roofline.svg"
     picture.write_text(roofline.draw(results), encoding="utf-8")
 

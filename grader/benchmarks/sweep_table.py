@@ -1,0 +1,37 @@
+"""Sums up the results of sweep.py, as a table."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+
+from results import Record, fastest_peer, microseconds, shape_name
+
+LEAST_MICROSECONDS = 20  # of a peer's time. Below this, a ratio says more of the launch than of the kernel.
+
+
+def speed_ups(records: Sequence[Record]) -> Iterator[tuple[float, str]]:
+    """Of each shape that counts. Where the tuned solution was wrong, it is 0."""
+    for record in records:
+        peer = fastest_peer(record)
+        if "tuned" not in record["times"]:
+            yield 0, shape_name(record)
+        elif peer and microseconds(record, peer) >= LEAST_MICROSECONDS:
+            yield microseconds(record, peer) / microseconds(record, "tuned"), shape_name(record)
+
+
+def row(records: Sequence[Record]) -> list[str]:
+    counted = sorted(speed_ups(records))
+    share = f"{len(counted)} of {len(records)}"
+    if not counted:
+        return [share, "", "", ""]
+    worst, shape = counted[0]
+    if worst == 0:
+        return [share, "", "failed", shape]
+    return [share, f"{statistics.geometric_mean(ratio for ratio, _ in counted):.2f}", f"{worst:.2f}", shape]
+
+
+def sweep_table(results: Record) -> Iterator[str]:
+    yield f"Measured on one {results['gpu']['name']}, with seed {results['seed']}.\n"
+    yield "| Exercise | Shapes that count | Geometric mean | Worst | At |\n|---|--:|--:|--:|---|"
+    for name in dict.fromkeys(record["exercise"] for record in results["results"]):
+        cells = row([record for record in results["results"] if record["exercise"] == name])
+        yield f"| {' | '.join([name, *cells])} |"

@@ -4,6 +4,10 @@
 # Packages from conda-forge go here, where the grader also looks for nvcc.
 toolchain=${XDG_DATA_HOME:-$HOME/.local/share}/pmpp/toolchain
 
+# The search for copies among a class's files runs in this environment.
+python_tools=${XDG_DATA_HOME:-$HOME/.local/share}/pmpp/python
+COPYDETECT=copydetect==0.5.0
+
 APT_BUILD_TOOLS=(g++ binutils cmake ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev doctest-dev
   libtomlplusplus-dev libarchive-dev libseccomp-dev libutf8proc-dev libpugixml-dev libpng-dev pkg-config libcpp-httplib-dev
   libssl-dev libbrotli-dev libjs-codemirror libjs-marked)
@@ -98,6 +102,14 @@ install_what_is_missing() {
   Toolkit and put its bin folder on PATH, or, with no root, install micromamba or conda and start this again.
   It will then fetch from conda-forge: ${CONDA_CUDA[*]}"
   fi
+}
+
+# Only an instructor needs it, and no mark depends on it.
+install_copydetect() {
+  [[ -n ${PMPP_PYTHON-} || -x $python_tools/bin/copydetect ]] && return
+  say "installing $COPYDETECT from PyPI into $python_tools, to look for copies"
+  python3 -c 'import ensurepip' 2>/dev/null || apt_install quietly python3-venv || true
+  python3 -m venv "$python_tools" && "$python_tools/bin/pip" install --quiet --retries 1 "$COPYDETECT"
 }
 
 # Prints the memory limit of this process's cgroup and of each one above it. The argument holds proc and sys.

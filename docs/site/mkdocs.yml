@@ -22,8 +22,13 @@ nav:
           - docs/goals.md
           - docs/timing.md
       - For instructors:
+          - docs/teaching.md
           - docs/instructors.md
           - docs/rubric.md
+          - docs/hand-marks.md
+          - docs/groups.md
+          - docs/regrading.md
+          - docs/copies.md
           - docs/isolation.md
           - docs/autograders.md
           - docs/slurm.md

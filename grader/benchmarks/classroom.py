@@ -124,7 +124,7 @@ def main() -> None:
             stolen += stolen_seconds() - stolen_before
             estimates.append(time_singly())
         singly = statistics.mean(estimates)
-        with open(out / "gradebook.csv", newline="") as gradebook:
+        with open(out / "gradebook.csv", newline="", encoding="utf-8-sig") as gradebook:
             marks = {row[1]: row[3] for row in list(csv.reader(gradebook))[2:]}
 
     cores = len(os.sched_getaffinity(0))

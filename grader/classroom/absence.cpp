@@ -29,17 +29,23 @@ std::string doubt_of_class(const Assignment& assignment) {
   const std::vector<Student>& students = assignment.roster.students;
   for (const Student& student : students) {
     if (!assignment.gradebook || student.files.empty() || assignment.enrolment.rows.contains(student.id)) continue;
+    if (student.owner == Owner::Group && student.platform != Platform::Moodle)
+      return "no member of " + student.name + " is known";
     if (student.owner == Owner::Anonymous)
       return "the download is anonymous, and the export does not say whose each file is";
     if (student.owner == Owner::Group)
       return student.name +
              " is not the name of the participant with that number, so the download seems to be by group";
     // Canvas's and Moodle's ids are exact. A folder, or a group on Blackboard, may be called anything.
-    if (student.platform == Platform::Plain || student.platform == Platform::Blackboard)
+    if (student.platform == Platform::Plain || student.platform == Platform::Blackboard ||
+        assignment.gradebook->is_from(Platform::Plain))
       return "the work of " + student.id + " fits no row of the gradebook, and may be theirs";
   }
-  if (const std::string& group = assignment.enrolment.canvas_group; !group.empty())
-    return group + " is not the name in its row, and so seems to be a group, of which Canvas names only one member";
+  if (const auto& groups = assignment.enrolment.canvas_groups; !groups.empty())
+    return groups.begin()->second +
+           " is not the name in its row, and so seems to be a group, of which Canvas names only one member. Give the "
+           "others with --groups";
+  if (assignment.has_unknown_members) return "the list of groups may call them by another name";
   const std::vector<std::string>& strays = assignment.roster.strays;
   if (const auto stray = std::ranges::find_if(strays, may_be_work); stray != strays.end())
     return *stray + " belongs to no student, and may be theirs";

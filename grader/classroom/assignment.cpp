@@ -7,6 +7,8 @@
 #include "base/errors.h"
 #include "classroom/absence.h"
 #include "classroom/gathering.h"
+#include "classroom/people/groups.h"
+#include "classroom/people/rules.h"
 #include "classroom/words.h"
 
 namespace pmpp::classroom {
@@ -36,23 +38,6 @@ void settle_total(Rubric& rubric, const std::optional<double>& maximum) {
   rubric.total = rubric.total.value_or(maximum.value_or(USUAL_TOTAL));
 }
 
-const Student& student_for(const StudentRule& rule, const Roster& roster) {
-  // Two anonymous ids may differ only in case.
-  if (const auto exact = std::ranges::find(roster.students, rule.student, &Student::id); exact != roster.students.end())
-    return *exact;
-  for (const auto key : {&Student::id, &Student::name}) {
-    const auto fits = [&](const Student& one) { return folded(one.*key) == folded(rule.student); };
-    const auto count = std::ranges::count_if(roster.students, fits);
-    if (count == 1) return *std::ranges::find_if(roster.students, fits);
-    if (count > 1)
-      throw SetupError(fmt::format("{}: {} students are called {}. Use an id", rule.place, count, rule.student));
-  }
-  throw SetupError(
-      fmt::format("{}: there is no student {}. Ids look like {}; someone who handed in nothing is known "
-                  "only from --gradebook",
-                  rule.place, rule.student, roster.students[0].id));
-}
-
 /// A penalty that could never apply must not pass in silence.
 void check_late_policy(Assignment& assignment) {
   const LatePolicy& late = *assignment.rubric.late;
@@ -70,12 +55,31 @@ void check_late_policy(Assignment& assignment) {
 
 }  // namespace
 
+Subject Assignment::subject_called(const std::string& text, const std::string& place,
+                                   const Directory& directory) const {
+  // A group's name may stand in its members' rows, but an id is surer than either.
+  const auto group = group_names.find(folded(text));
+  if (group != group_names.end() && std::ranges::count(roster.students, text, &Student::id) == 0) {
+    if (directory.named(text).empty()) return {group->second, true};
+    throw SetupError(
+        fmt::format("{}: both a group and a student are called {}. Use the ids of those who are meant", place, text));
+  }
+  if (const std::string id = directory.id_of(text, place); !id.empty()) return {id};
+  throw SetupError(
+      fmt::format("{}: there is no student {}. Ids look like {}; someone who handed in nothing is known "
+                  "only from --gradebook",
+                  place, text, roster.students[0].id));
+}
+
 Assignment::Assignment(AssignmentFiles files, const fs::path& out, const Catalog& catalog)
     : run(load_last_run(out / "state").value_or(LastRun())) {
   if (files.gradebook.empty()) files.column = run.heading;
   recall_file(files.rubric, run.rubric, "--rubric", remarks);
   recall_file(files.gradebook, run.gradebook, "--gradebook", remarks);
+  recall_file(files.groups, run.groups, "--groups", remarks);
+  if (files.past.empty()) files.past.assign(run.past.begin(), run.past.end());
   rubric = read_rubric(files.rubric, catalog);
+  if (!files.groups.empty()) group_list = read_group_list(files.groups);
   if (!files.gradebook.empty())
     gradebook.emplace(read_file(files.gradebook, MAX_GRADEBOOK_BYTES), files.gradebook, files.column, rubric.title);
   if (gradebook && !rubric.total && !gradebook->maximum())
@@ -83,26 +87,28 @@ Assignment::Assignment(AssignmentFiles files, const fs::path& out, const Catalog
                                   gradebook->heading(), USUAL_TOTAL));
   settle_total(rubric, gradebook ? gradebook->maximum() : std::nullopt);
 
-  const auto downloaded = gather_students(*this, files.submissions, out, catalog);
+  rubric.points_for_exercises();
+
+  gather_students(*this, files.submissions, out, catalog);
   if (rubric.late) check_late_policy(*this);
   if (gradebook) enrolment = enrol(roster, *gradebook, rubric.late.has_value());
+  share_group_work(*this);
+  if (!gradebook && roster.platform == Platform::Moodle) {
+    remarks.emplace_back(
+        "If this was a group assignment, upload nothing until you have graded it with Moodle's "
+        "worksheet: only that tells a group's number from a participant's.");
+  }
   std::ranges::stable_sort(roster.students, {}, [](const Student& one) { return folded(one.name); });
 
-  for (const StudentRule& rule : rubric.students) {
-    for (const auto& [exercise, share] : rule.shares) {
-      if (!rubric.exercise_names().contains(exercise))
-        remarks.push_back(
-            fmt::format("{}: nobody handed in {}, so this share counts for nothing.", rule.place, exercise));
-    }
-    const auto [known, is_new] = rules.emplace(student_for(rule, roster).id, rule);
-    if (!is_new)
-      throw SetupError(fmt::format("{}: this student also has an entry at {}", rule.place, known->second.place));
-  }
-  doubt_absences(*this, downloaded);
+  assign_rules(*this);
+  doubt_absences(*this, run.downloaded);
 
   const auto whole = [](const fs::path& file) { return file.empty() ? file : fs::absolute(file); };
   run.rubric = whole(files.rubric);
   run.gradebook = whole(files.gradebook);
+  run.groups = whole(files.groups);
+  run.past.clear();
+  for (const fs::path& past : files.past) run.past.push_back(whole(past));
   run.heading = gradebook ? gradebook->heading() : "";
   run.exercises = rubric.exercise_names();
 }

@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "classroom/intake/choice.h"
+#include "classroom/people/groups.h"
 #include "classroom/selection.h"
 #include "classroom/work/migration.h"
 
@@ -61,11 +62,11 @@ Platform common_platform(const std::vector<Student>& students, bool has_export, 
 /// A group's number is no student's, so it must not stay as an id.
 void set_groups_apart(Assignment& assignment) {
   std::vector<Student>& students = assignment.roster.students;
-  const bool are_all_groups =
-      !assignment.gradebook && assignment.roster.platform == Platform::Moodle && seem_to_be_groups(students);
+  const bool are_all_groups = !(assignment.gradebook && assignment.gradebook->is_from(Platform::Moodle)) &&
+                              assignment.roster.platform == Platform::Moodle && seem_to_be_groups(students);
   for (Student& student : students) {
-    if (student.owner == Owner::Group ||
-        !(are_all_groups || (assignment.gradebook && assignment.gradebook->is_group(student))))
+    if (student.owner == Owner::Group || !(are_all_groups || is_listed_group(student, assignment) ||
+                                           (assignment.gradebook && assignment.gradebook->is_group(student))))
       continue;
     student.owner = Owner::Group;
     student.id = "group-" + student.id;
@@ -74,11 +75,11 @@ void set_groups_apart(Assignment& assignment) {
 
 }  // namespace
 
-std::optional<std::chrono::system_clock::time_point> gather_students(Assignment& assignment, const fs::path& download,
-                                                                     const fs::path& out, const Catalog& catalog) {
+void gather_students(Assignment& assignment, const fs::path& download, const fs::path& out, const Catalog& catalog) {
   const fs::path& store = assignment.unpacked.path();
   const ExportedGradebook* gradebook = assignment.gradebook ? &*assignment.gradebook : nullptr;
-  Roster& roster = assignment.roster = read_download(download, store, out, assignment.remarks);
+  Roster& roster = assignment.roster = download.empty() ? Roster{.strays = assignment.run.strays}
+                                                        : read_download(download, store, out, assignment.remarks);
   std::vector<HandIn> earlier = load_hand_ins(out / "state", store);
   if (assignment.run.exercises.empty()) assignment.run = migrate_folder(out, roster, store, earlier);
   for (HandIn& one : earlier) one.student.answered = exercises_answered(one.student.files, catalog);
@@ -91,7 +92,13 @@ std::optional<std::chrono::system_clock::time_point> gather_students(Assignment&
     downloaded.insert(student.answered.begin(), student.answered.end());
     given.push_back(hand_in_of(std::move(student), download));
   }
-  Merged merged = merge_hand_ins(std::move(earlier), std::move(given), gradebook);
+  if (given.empty() && earlier.empty())
+    throw SetupError(out.string() + " holds nobody's work. Grade a download into it");
+  for (const HandIn& one : earlier) {
+    if (download.empty()) downloaded.insert(one.student.answered.begin(), one.student.answered.end());
+  }
+  Merged merged =
+      given.empty() ? Merged{std::move(earlier)} : merge_hand_ins(std::move(earlier), std::move(given), gradebook);
   Rubric& rubric = assignment.rubric;
   const std::string heading = gradebook != nullptr ? gradebook->heading() : "";
   require_same_assignment(out, assignment.run, merged, downloaded, rubric.exercise_names(), heading);
@@ -103,8 +110,10 @@ std::optional<std::chrono::system_clock::time_point> gather_students(Assignment&
     assignment.remarks.insert(assignment.remarks.end(), more.begin(), more.end());
   set_groups_apart(assignment);
   assignment.hand_ins = std::move(merged.hand_ins);
-  if (2 * merged.recalled >= roster.students.size()) return std::nullopt;
-  return time_of_download(download);
+  if (download.empty()) return;
+  assignment.run.strays = roster.strays;
+  assignment.run.downloaded =
+      2 * merged.recalled >= roster.students.size() ? std::nullopt : std::optional(time_of_download(download));
 }
 
 }  // namespace pmpp::classroom

@@ -6,9 +6,8 @@
 
 namespace pmpp::classroom {
 
-/// Fills in the assignment's roster and hand-ins, and its exercises if the rubric names none. Gives when the download
-/// was fetched, if it holds most of the class.
-std::optional<std::chrono::system_clock::time_point> gather_students(Assignment& assignment, const fs::path& download,
-                                                                     const fs::path& out, const Catalog& catalog);
+/// Fills in the assignment's roster and hand-ins, and its exercises if the rubric names none. Notes in its run when the
+/// download was fetched, if that holds most of the class. With an empty `download`, all is as the last run had it.
+void gather_students(Assignment& assignment, const fs::path& download, const fs::path& out, const Catalog& catalog);
 
 }  // namespace pmpp::classroom

@@ -2,12 +2,10 @@
 /// Grades a class: a download in, a gradebook and its reports out.
 #pragma once
 
-#include "classroom/assignment.h"
-#include "classroom/work/executors.h"
+#include "classroom/history/scope.h"
+#include "classroom/stages.h"
 
 namespace pmpp::classroom {
-
-enum class Stage : std::uint8_t { Checking, Timing };
 
 struct GradeOptions {
   AssignmentFiles files;
@@ -18,11 +16,19 @@ struct GradeOptions {
   std::optional<bool> on_gpu{};
   /// Names the GPU that the executor will use, if that can be known here.
   std::function<std::string()> name_gpu = [] { return ""; };
-  /// Hears how many of a stage's files are done, those of earlier runs included, and how many there are.
-  std::function<void(Stage, std::size_t, std::size_t)> progress = [](Stage, std::size_t, std::size_t) {};
+  StageProgress progress = [](Stage, std::size_t, std::size_t) {};
+  bool finds_copies = false;
+
+  // For a regrade, which has no submissions.
+  Scope scope{};
+  bool checks_again = false;  ///< even what has a result
+  std::string reason{};       ///< is kept with the changes
 };
 
 /// Checks only the files that `out` has no result for, and writes every output afresh.
 ClassMarks grade_class(const GradeOptions& options, const Catalog& catalog);
+
+/// What `grade_class` would change. It works on a copy, and leaves `out` as it is.
+Changes preview_changes(GradeOptions options, const Catalog& catalog);
 
 }  // namespace pmpp::classroom

@@ -29,6 +29,7 @@ HandIn replacing(HandIn given, const HandIn& known) {
     given.student.id = known.student.id;
     given.student.name = known.student.name;
     given.student.platform = known.student.platform;
+    given.student.attachments = known.student.attachments;
   }
   return given;
 }

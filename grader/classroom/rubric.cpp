@@ -14,6 +14,8 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "classroom/hand/columns.h"
+#include "classroom/prediction.h"
 #include "classroom/words.h"
 #include "course/targets.h"
 
@@ -24,6 +26,8 @@ constexpr std::uintmax_t MAX_RUBRIC_BYTES = 1 << 20;
 /// toml++ follows each part of a dotted key by recursion.
 constexpr int MAX_DOTS_IN_A_LINE = 500;
 constexpr double MAX_FIGURE = 1e6;
+/// What fails must stay clearly below what passes.
+constexpr double MAX_NEAR_MISS = 0.9;
 
 std::string place_of(const toml::source_region& source) {
   return fmt::format("{}:{}", source.path ? *source.path : "", source.begin.line);
@@ -110,10 +114,65 @@ std::string exercise_at(const toml::node& node, std::string_view name, const Cat
   }
 }
 
+/// An exercise that sets one kind of partial credit does not inherit the other.
+void read_partial_credit(Keys& keys, Scheme& scheme) {
+  const toml::node* by_cases = keys.find("partial_credit");
+  const toml::node* by_output = keys.find("near_miss");
+  if (by_cases != nullptr && by_output != nullptr) reject(*by_output, "give near_miss or partial_credit, not both");
+  if (by_cases != nullptr || by_output != nullptr) scheme.partial_credit = scheme.near_miss = 0;
+  keys.number("partial_credit", scheme.partial_credit, 1);
+  keys.number("near_miss", scheme.near_miss, MAX_NEAR_MISS);
+}
+
+void read_speed_bands(Keys& keys, Scheme& scheme) {
+  const toml::node* target = keys.find("speed_target");
+  if (target != nullptr && !scheme.speed_gpu.empty())
+    reject(*target, "speed_target is for measured times. With speed_gpu, use speed_bands");
+  const toml::node* node = keys.find("speed_bands");
+  if (node == nullptr) return;
+  if (scheme.speed_gpu.empty())
+    reject(*node, "speed_bands are for predicted times. Add speed_gpu = \"h100\" at the top");
+  if (!node->is_array() || node->as_array()->empty()) reject(*node, "speed_bands must be a list such as [2, 4, 8]");
+  scheme.speed_bands.clear();
+  for (const toml::node& edge : *node->as_array()) {
+    const double before = scheme.speed_bands.empty() ? 1 : scheme.speed_bands.back();
+    if (scheme.speed_bands.emplace_back(figure_of(edge, "each band")) <= before * PREDICTION_ERROR) {
+      reject(edge, fmt::format("a prediction may be off by {0} times, so each band must be more than {0} times the one "
+                               "before, and the first more than {0}",
+                               PREDICTION_ERROR));
+    }
+  }
+}
+
+void read_speed_gpu(Keys& keys, Scheme& scheme) {
+  const toml::node* node = keys.find("speed_gpu");
+  if (node == nullptr) return;
+  scheme.speed_gpu = folded(text_of(*node, "speed_gpu"));
+  try {
+    shipped_gpu(scheme.speed_gpu);
+  } catch (const SetupError& unknown) {
+    reject(*node, unknown.what());
+  }
+}
+
+void read_criteria(Keys& keys, Rubric& rubric) {
+  std::multimap<toml::source_position, Criterion> in_order;
+  std::set<std::string> taken;
+  for (const char* heading : HAND_COLUMNS) taken.insert(folded(heading));
+  for (const auto& [key, node] : keys.entries("criteria")) {
+    const std::string name = trim(key.str());
+    if (name.empty() || !taken.insert(folded(name)).second)
+      reject(node, fmt::format("\"{}\" cannot head a column of its own. Give this criterion another name", name));
+    in_order.emplace(node.source().begin, Criterion{name, figure_of(node, name), place_of(node.source())});
+  }
+  for (const auto& [position, criterion] : in_order) rubric.criteria.push_back(criterion);
+}
+
 void read_points(Keys& keys, Scheme& scheme) {
   keys.number("correctness", scheme.correctness);
   keys.number("goals", scheme.goals);
-  keys.number("partial_credit", scheme.partial_credit, 1);
+  read_partial_credit(keys, scheme);
+  read_speed_bands(keys, scheme);
   keys.number("speed", scheme.speed);
   keys.number("speed_target", scheme.speed_target, 1);
   if (const toml::node* speed = keys.find("speed")) scheme.speed_place = place_of(speed->source());
@@ -225,6 +284,17 @@ std::set<std::string> Rubric::exercise_names() const {
   return names;
 }
 
+double Rubric::points_for_exercises() const {
+  double left = *total;
+  for (const Criterion& criterion : criteria) {
+    left -= criterion.points;
+    if (left > 0) continue;
+    throw SetupError(fmt::format("{}: the criteria are part of the total of {}, and leave nothing for the exercises",
+                                 criterion.place, mark_text(*total)));
+  }
+  return left;
+}
+
 Rubric parse_rubric(const std::string& text, const std::string& name, const Catalog& catalog) {
   const toml::table table = parse_toml(text, name);
   Keys keys(table, name);
@@ -236,7 +306,14 @@ Rubric parse_rubric(const std::string& text, const std::string& name, const Cata
   keys.number("total", rubric.total);
   if (rubric.total == 0) reject(*keys.find("total"), "total must be above 0");
   keys.flag("zero_if_absent", rubric.zero_if_absent);
+  keys.flag("extra_credit", rubric.extra_credit);
+  keys.text("workbook_url", rubric.workbook_url);
+  if (const std::string& url = rubric.workbook_url;
+      !url.empty() && !url.starts_with("https://") && !url.starts_with("http://"))
+    reject(*keys.find("workbook_url"), "workbook_url must start with https://");
+  read_speed_gpu(keys, rubric.usual);
   read_points(keys, rubric.usual);
+  read_criteria(keys, rubric);
   read_exercises(keys, rubric, catalog);
   if (const toml::node* late = keys.find("late")) rubric.late = read_late(*late);
   for (const auto& [student, node] : keys.entries("students"))

@@ -15,6 +15,12 @@ namespace pmpp::classroom {
 inline constexpr int RUBRIC_FORMAT = 1;
 inline constexpr double USUAL_TOTAL = 100;
 
+/// What a predicted time is set against, in microseconds.
+struct Yardstick {
+  double reference = 0;  ///< the reference solution's, by the same model
+  double least = 0;      ///< what the hardware allows, or 0
+};
+
 /// How one exercise is marked. Its points count only in proportion to one another.
 struct Scheme {
   std::string exercise{};
@@ -26,8 +32,14 @@ struct Scheme {
   double speed_target = 0.5;
   std::string speed_case{};   ///< the benchmark shape to time, if not the last
   std::string speed_place{};  ///< the file and line that set `speed`
+  std::string speed_gpu{};    ///< the one to predict times for. With none, they are measured.
+  /// Multiples of the reference's predicted time. Within the first, a file earns all the points for speed.
+  std::vector<double> speed_bands{2, 4, 8};
+  Yardstick yardstick{};  ///< see `settle_yardsticks`
   /// The share of the points for correctness that a failing file earns, times its share of passed cases.
   double partial_credit = 0;
+  /// The same, times the share of its output that is right when its faults are overlooked.
+  double near_miss = 0;
   /// Unless set, a library's kernels cost only the goal "own kernels".
   std::optional<bool> libraries{};
 
@@ -55,17 +67,29 @@ struct StudentRule {
   std::string note{};
 };
 
+/// Something that a person marks.
+struct Criterion {
+  std::string name;
+  double points = 0;  ///< of the total
+  std::string place{};
+};
+
 struct Rubric {
   std::string title = "CUDA exercises";
   std::optional<double> total{};
   Scheme usual{};
   std::vector<Scheme> exercises{};  ///< in the order of the book
+  std::vector<Criterion> criteria{};
   std::optional<LatePolicy> late{};
+  bool extra_credit = false;   ///< points that are added by hand may take a mark above the total
+  std::string workbook_url{};  ///< where its chapters can be read in a browser
   /// Whoever is in no download gets 0, even where the download suggests that they may have handed in.
   bool zero_if_absent = false;
   std::vector<StudentRule> students{};
 
   std::set<std::string> exercise_names() const;
+  /// What the criteria leave of the total, which must be set. Throws SetupError if that is nothing.
+  double points_for_exercises() const;
   /// Adds an exercise, marked in the usual way.
   void add(const std::string& exercise) { exercises.emplace_back(usual).exercise = exercise; }
 };

@@ -13,8 +13,14 @@ struct Score {
   std::string reason;           ///< in words that a student can read
 };
 
+inline constexpr const char* SET_BY_THE_INSTRUCTOR = "set by the instructor";
+
 /// Whether a file gets the points for correctness, and so can earn the others.
 bool earns_a_pass(const Record& record, const Scheme& scheme);
+
+/// Whether a file has failed in such a way that its output is worth weighing.
+bool may_be_a_near_miss(const Record& record, const Scheme& scheme);
+Score score_near_miss(const Record& record, const Scheme& scheme, const Closeness& starter, const Closeness& file);
 
 /// `timing` is the record of the task that timed the file. It is needed only for points for speed.
 Score score_record(const Record& record, const Scheme& scheme, const Record& timing = {});

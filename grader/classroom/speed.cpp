@@ -8,23 +8,24 @@
 #include "classroom/work/tooling.h"
 
 namespace pmpp::classroom {
-namespace {
 
-bool is_timed(const Scheme& scheme) { return scheme.speed > 0 && scheme.weight > 0; }
+std::string shape_to_time(const Scheme& scheme, const NamedExercise& exercise) {
+  return scheme.speed_case.empty() ? exercise.cases.benchmark.back() : scheme.speed_case;
+}
 
-}  // namespace
-
-const Scheme* first_timed(const Rubric& rubric) {
-  const auto found = std::ranges::find_if(rubric.exercises, is_timed);
+const Scheme* first_measured(const Rubric& rubric) {
+  const auto found =
+      std::ranges::find_if(rubric.exercises, [](const Scheme& one) { return is_timed(one) && one.speed_gpu.empty(); });
   return found != rubric.exercises.end() ? &*found : nullptr;
 }
 
 void require_timeable(const Rubric& rubric, const Catalog& catalog) {
   for (const Scheme& scheme : rubric.exercises) {
     const NamedExercise& exercise = *catalog.find(scheme.exercise);
-    if (!is_timed(scheme) || (!exercise.cases.benchmark.empty() && fs::exists(exercise.solution(".tuned")))) continue;
+    const fs::path yardstick = exercise.solution(scheme.speed_gpu.empty() ? ".tuned" : "");
+    if (!is_timed(scheme) || (!exercise.cases.benchmark.empty() && fs::exists(yardstick))) continue;
     throw SetupError(fmt::format("{}: points for speed need a benchmark shape and {}. Set speed = 0 for {}",
-                                 scheme.speed_place, exercise.solution(".tuned").string(), exercise.name));
+                                 scheme.speed_place, yardstick.string(), exercise.name));
   }
 }
 
@@ -32,13 +33,13 @@ void plan_timings(StudentMark& student, const Rubric& rubric, const Catalog& cat
   for (std::size_t i = 0; i < student.exercises.size(); ++i) {
     ExerciseMark& one = student.exercises[i];
     const Scheme& scheme = rubric.exercises[i];
-    if (!is_timed(scheme) || one.task.empty()) continue;
+    if (!is_timed(scheme) || one.task.empty() || one.is_frozen) continue;
     const std::optional<Record> checked = journal.record(one.task);
     if (!checked || !earns_a_pass(*checked, scheme)) continue;
     Task task = journal.task(one.task);
-    task.timed_case =
-        scheme.speed_case.empty() ? catalog.find(scheme.exercise)->cases.benchmark.back() : scheme.speed_case;
-    task.tooling.yardstick = solutions_digest(*catalog.find(scheme.exercise));
+    task.timed_case = shape_to_time(scheme, *catalog.find(scheme.exercise));
+    task.predicted_for = scheme.speed_gpu;
+    if (task.needs_the_gpu_alone()) task.tooling.yardstick = solutions_digest(*catalog.find(scheme.exercise));
     one.timing_task = one.task + "+speed";
     journal.add(one.timing_task, task);
   }

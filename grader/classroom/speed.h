@@ -1,5 +1,6 @@
 /// @file
-/// Points for speed. A file that has passed gets a second task, which times it beside the tuned solution.
+/// Points for speed. A file that has passed gets a second task, which times it beside the tuned solution, or
+/// predicts its time.
 #pragma once
 
 #include "classroom/marks.h"
@@ -7,8 +8,11 @@
 
 namespace pmpp::classroom {
 
-/// The first exercise that has points for speed, or null.
-const Scheme* first_timed(const Rubric& rubric);
+inline bool is_timed(const Scheme& scheme) { return scheme.speed > 0 && scheme.weight > 0; }
+std::string shape_to_time(const Scheme& scheme, const NamedExercise& exercise);
+
+/// The first exercise whose points for speed need a GPU, or null.
+const Scheme* first_measured(const Rubric& rubric);
 
 /// Throws a SetupError, with the rubric's line, if an exercise has points for speed and cannot be timed.
 void require_timeable(const Rubric& rubric, const Catalog& catalog);

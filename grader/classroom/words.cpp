@@ -72,6 +72,28 @@ std::string file_name_for(std::string_view text) {
   return name == text && !name.empty() ? name : name + "~" + digest_of(text).substr(8);
 }
 
+std::string letters_and_digits(std::string_view text, std::string_view between) {
+  constexpr std::size_t MAX_BYTES = 120;
+  const std::string whole = composed(text);
+  std::string kept;
+  bool has_gap = false;
+  for (std::size_t at = 0, size = 0; at < whole.size() && kept.size() < MAX_BYTES; at += size) {
+    utf8proc_int32_t character = 0;
+    size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(whole.data()) + at, std::ssize(whole) - at,
+                            &character);
+    const bool stays = contains("LMN", {utf8proc_category_string(character), 1});
+    if (stays) kept.append(has_gap && !kept.empty() ? between : "").append(whole, at, size);
+    has_gap = !stays;
+  }
+  return kept;
+}
+
+std::string readable_name_for(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return file_name_for(text);
+  const std::string name = letters_and_digits(text, "_");
+  return name == text && name == folded(text) ? name : name + "~" + digest_of(text).substr(8);
+}
+
 std::string some_of(const std::vector<std::string>& items, std::size_t most) {
   std::string list;
   for (std::size_t i = 0; i < std::min(most, items.size()); ++i) list += (i == 0 ? "" : ", ") + items[i];

@@ -25,6 +25,10 @@ std::optional<double> number_in(std::string_view text);
 std::string mark_text(double mark);
 /// Safe as the name of a file and in a link, and different for different texts.
 std::string file_name_for(std::string_view text);
+/// The same, but the letters of every script stay.
+std::string readable_name_for(std::string_view text);
+/// Only its letters and digits, in any script, with `between` in place of each run of anything else.
+std::string letters_and_digits(std::string_view text, std::string_view between);
 /// "a, b and 7 more".
 std::string some_of(const std::vector<std::string>& items, std::size_t most = 5);
 

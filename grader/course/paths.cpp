@@ -25,7 +25,26 @@ void add_tasks(const std::string& row, ReadingPath& path) {
   }
 }
 
+std::string page_of_paths() { return decode_text(read_file(workbook_folder() / "docs/paths.md")); }
+
 }  // namespace
+
+std::vector<Week> course_weeks() {
+  std::vector<Week> weeks;
+  for (const std::string& line : split(between(page_of_paths(), "<!-- path: course -->", "\n#"), '\n')) {
+    ReadingPath tasks;
+    if (line.starts_with('|')) add_tasks(line, tasks);
+    if (tasks.exercises.empty()) continue;
+    const std::vector<std::string> cells = split(line, '|');
+    Week week{static_cast<int>(weeks.size()) + 1, {}, tasks.exercises, trim(cells.back())};
+    for (const std::string& link : split(cells.at(2), '[')) {
+      if (contains(link, "]"))
+        week.lessons.emplace_back(link.substr(0, link.find(']')), between(link, "chapters/", "/"));
+    }
+    weeks.push_back(std::move(week));
+  }
+  return weeks;
+}
 
 std::vector<ReadingPath> paths_in(const std::string& page) {
   std::vector<ReadingPath> paths;
@@ -43,8 +62,11 @@ std::vector<ReadingPath> paths_in(const std::string& page) {
 
 ReadingPath path_named(const std::string& name) {
   if (name == BY_CHAPTER) return {name};
+  for (const Week& week : course_weeks()) {
+    if (week.path_name() == name) return {name, week.exercises};
+  }
   std::string names;
-  for (const ReadingPath& path : paths_in(decode_text(read_file(workbook_folder() / "docs/paths.md")))) {
+  for (const ReadingPath& path : paths_in(page_of_paths())) {
     if (path.name == name) return path;
     names += path.name + ", ";
   }

@@ -15,6 +15,18 @@ struct ReadingPath {
 /// The usual order, which names no exercise.
 inline constexpr const char* BY_CHAPTER = "chapters";
 
+/// A row of the table of the path "course". It is a path of its own too.
+struct Week {
+  int number = 0;
+  std::vector<std::pair<std::string, std::string>> lessons{};  ///< each one's title and chapter
+  std::vector<std::string> exercises{};
+  std::string hours{};
+
+  std::string path_name() const { return "week-" + std::to_string(number); }
+};
+
+std::vector<Week> course_weeks();
+
 std::vector<ReadingPath> paths_in(const std::string& page);
 /// Throws a SetupError that lists the names.
 ReadingPath path_named(const std::string& name);

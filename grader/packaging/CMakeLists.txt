@@ -33,5 +33,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # nvcc is no dependency, because Debian's may be too old and NVIDIA's packages are named after their versions.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, binutils")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, libarchive13")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, libarchive13, python3-venv")
 include(CPack)

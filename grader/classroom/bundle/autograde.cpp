@@ -5,7 +5,8 @@
 
 #include "classroom/bundle/bundle.h"
 #include "classroom/intake/choice.h"
-#include "classroom/marks.h"
+#include "classroom/prediction.h"
+#include "classroom/stages.h"
 #include "classroom/words.h"
 #include "report/json.h"
 
@@ -37,7 +38,8 @@ StudentRule rule_for(const Student& student, const Rubric& rubric) {
 }
 
 std::string test_output(const ExerciseMark& one, const Journal& journal) {
-  const std::string report = one.record ? journal.reports(one.task).text.substr(0, MAX_REPORT_BYTES) : "";
+  const std::string report = (one.record ? journal.reports(one.task).text.substr(0, MAX_REPORT_BYTES) : "") +
+                             (one.timing ? "\n" + journal.reports(one.timing_task).text : "");
   return fmt::format("{}{}{}\n\n{}", one.score.share ? "" : "No mark yet. ", one.score.reason,
                      one.remark.empty() ? "" : "; " + one.remark, report);
 }
@@ -104,28 +106,29 @@ void autograde(Autograder platform, const fs::path& root, const fs::path& rubric
   const bool is_gradescope = platform == Autograder::Gradescope;
   Rubric rubric = read_rubric(rubric_file, catalog);
   rubric.total = rubric.total.value_or(USUAL_TOTAL);
+  // What a person marks is left to the platform.
+  rubric.total = rubric.points_for_exercises();
+  rubric.criteria.clear();
+  settle_yardsticks(rubric, catalog, rubric_file.parent_path() / YARDSTICKS_FILE);
   const TemporaryFolder work;
   Student student{.files = list_download(root / (is_gradescope ? "submission" : "student"), work.path())};
   student.answered = exercises_answered(student.files, catalog);
   if (is_gradescope) read_gradescope_metadata(root / "submission_metadata.json", student, rubric);
   // A student may hand in many times, so a seed that stayed the same would let answers be learnt by heart.
   const Journal journal(work.path() / "state", random_seed(), false);
-  StudentMark marks = plan_marks(student, rule_for(student, rubric), rubric, catalog, journal);
+  Planning planning{rubric, catalog, journal};
+  std::vector<StudentMark> students = {plan_marks(student, rule_for(student, rubric), {}, planning)};
+  StudentMark& marks = students.front();
 
   // A container that runs out of time keeps what has been written.
-  const auto publish = [&](std::size_t) {
+  const auto publish = [&](Stage, std::size_t, std::size_t) {
     settle_marks(marks, rubric, journal);
     write_file(root / "results/results.json",
                json_text(is_gradescope ? gradescope_results(marks, journal)
                                        : prairielearn_results(marks, *rubric.total, journal)));
   };
   fs::create_directories(root / "results");
-  publish(0);
-  TaskNames names;
-  for (const ExerciseMark& one : marks.exercises) {
-    if (!one.task.empty()) names.push_back(one.task);
-  }
-  executor(journal, names, publish);
+  run_stages(students, planning, executor, publish);
 }
 
 }  // namespace pmpp::classroom

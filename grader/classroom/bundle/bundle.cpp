@@ -4,6 +4,7 @@
 #include <link.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -11,7 +12,10 @@
 #include "base/installation.h"
 #include "base/text.h"
 #include "classroom/bundle/zip.h"
+#include "classroom/handouts/hidden.h"
+#include "classroom/prediction.h"
 #include "classroom/speed.h"
+#include "classroom/words.h"
 #include "course/targets.h"
 #include "report/json.h"
 
@@ -113,20 +117,54 @@ void add_question(const fs::path& folder, const Rubric& rubric, const std::strin
                                               {"externalGradingOptions", grading}}));
 }
 
+/// An entry that could never apply must not pass in silence.
+void require_usable(const StudentRule& rule, const BundleOptions& options) {
+  const auto refuse = [&](const char* why) { throw SetupError(fmt::format("{}: {}", rule.place, why)); };
+  if (options.for_students) refuse("students could read this entry. Take it out of a bundle that is for them");
+  if (options.platform == Autograder::PrairieLearn)
+    refuse("PrairieLearn does not tell the grader whose work it is, so this entry would never apply");
+  const bool is_a_name =
+      words_of(rule.student).size() > 1 || rule.student.find_first_of("0123456789") == std::string::npos;
+  if (!contains(rule.student, "@") && !is_a_name)
+    refuse("Gradescope knows a student by e-mail address or name, so an entry with an id would never apply");
+}
+
+std::vector<std::string> remarks_on_bundle(const Rubric& rubric, const BundleOptions& options, const Catalog& catalog) {
+  std::vector<std::string> remarks;
+  const auto has_hidden = [&](const Scheme& one) { return !catalog.find(one.exercise)->cases.hidden.empty(); };
+  if (!options.for_students && std::ranges::any_of(rubric.exercises, has_hidden))
+    remarks.emplace_back(
+        "It holds hidden cases, so keep it and its image from students, or make one with --for-students.");
+  if (!rubric.criteria.empty())
+    remarks.push_back(fmt::format("It gives {} points. Mark the criteria on the platform.",
+                                  mark_text(rubric.points_for_exercises())));
+  std::vector<std::string> named;
+  named.reserve(rubric.students.size());
+  for (const StudentRule& rule : rubric.students) named.push_back(rule.student);
+  if (!named.empty())
+    remarks.push_back(
+        "A bundle has no roster. Check that Gradescope's spells these just so: " + some_of(named, named.size()) + ".");
+  return remarks;
+}
+
 }  // namespace
 
-void write_bundle(const BundleOptions& options, const Catalog& catalog) {
+std::vector<std::string> write_bundle(const BundleOptions& options, const Catalog& catalog) {
   const std::string text = rubric_text(options, catalog);
-  const Rubric rubric = parse_rubric(text, "rubric.toml", catalog);
+  Rubric rubric = parse_rubric(text, "rubric.toml", catalog);
+  rubric.total = rubric.total.value_or(USUAL_TOTAL);
   const bool is_gradescope = options.platform == Autograder::Gradescope;
-  if (const Scheme* timed = first_timed(rubric))
-    throw SetupError(timed->speed_place + ": an autograder has no GPU, and cannot give points for speed");
+  if (const Scheme* timed = first_measured(rubric))
+    throw SetupError(timed->speed_place + ": an autograder has no GPU, so points for speed need speed_gpu = \"h100\"");
+  require_timeable(rubric, catalog);
   if (rubric.exercises.empty())
     throw SetupError("say which exercises to grade, after the platform's name or in a --rubric");
   for (const StudentRule& rule : read_rubric(options.rubric, catalog).students) {
-    const std::string excess = excess_of(rule, rubric.total.value_or(USUAL_TOTAL));
+    const std::string excess = excess_of(rule, *rubric.total);
     if (!excess.empty()) throw SetupError(excess);
+    require_usable(rule, options);
   }
+  std::vector<std::string> remarks = remarks_on_bundle(rubric, options, catalog);
   if (!is_gradescope && fs::exists(options.out) && !fs::is_empty(options.out))
     throw SetupError(options.out.string() + " is not empty. Move it, or use another --out.");
 
@@ -136,14 +174,23 @@ void write_bundle(const BundleOptions& options, const Catalog& catalog) {
     throw SetupError(options.out.string() + " is no autograder, and would be overwritten. Use another --out.");
 
   const TemporaryFolder staged;
-  const fs::path bundle = is_gradescope ? staged.path() : options.out / "image";
+  const fs::path& bundle = staged.path();
   add_grader(bundle, rubric, catalog);
+  if (options.for_students) remove_hidden_cases(bundle / "private");
+  settle_yardsticks(rubric, catalog, bundle / YARDSTICKS_FILE);
   write_file(bundle / "rubric.toml", text);
   for (const char* script : {"install.sh", "pmpp.sh", is_gradescope ? "setup.sh" : "Dockerfile",
                              is_gradescope ? "run_autograder" : "entrypoint.sh"}) {
     copy_into(library_folder() / "bundle" / script, bundle);
   }
-  is_gradescope ? write_zip(bundle, options.out) : add_question(options.out / "question", rubric, options.image);
+  if (is_gradescope) {
+    write_zip(bundle, options.out);
+    return remarks;
+  }
+  fs::create_directories(options.out / "image");
+  fs::copy(bundle, options.out / "image", fs::copy_options::recursive);
+  add_question(options.out / "question", rubric, options.image);
+  return remarks;
 }
 
 }  // namespace pmpp::classroom

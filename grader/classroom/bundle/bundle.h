@@ -15,9 +15,14 @@ struct BundleOptions {
   fs::path rubric{};
   std::vector<std::string> exercises{};  ///< if the rubric names none
   std::string image = "pmpp-grader";     ///< the name under which PrairieLearn's image will be published
+  bool for_students = false;             ///< they will be able to read it, so it gets no hidden case
 };
 
-void write_bundle(const BundleOptions& options, const Catalog& catalog);
+/// Beside a bundle's rubric, since it has no solution to predict a time for.
+inline constexpr const char* YARDSTICKS_FILE = "yardsticks.json";
+
+/// Gives what the instructor should know of it.
+std::vector<std::string> write_bundle(const BundleOptions& options, const Catalog& catalog);
 
 /// What a bundle runs: grades the one submission under `root`, which is /autograder or /grade, and writes the
 /// platform's results there after each exercise.

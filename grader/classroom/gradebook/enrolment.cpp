@@ -12,16 +12,6 @@ namespace {
 
 constexpr const char* HAS_HANDED_IN = "the platform has work of this student's that is in no download";
 
-Time time_of(std::size_t row, const ExportedGradebook& gradebook) {
-  constexpr const char* CURE = "Export the worksheet again in English, and do not save it from a spreadsheet";
-  const std::optional<std::size_t> column = gradebook.layout().time_column;
-  if (!column) gradebook.reject(fmt::format("a late penalty needs the column Last modified (submission). {}", CURE));
-  const std::string cell = gradebook.sheet().cell(row, *column);
-  const std::optional<Time> time = time_in(cell);
-  if (!time) gradebook.reject(fmt::format("row {}: cannot read \"{}\" as a time. {}", row + 1, cell, CURE));
-  return *time;
-}
-
 bool has_time_of_day(const std::string& cell) {
   for (std::size_t colon = 1; colon + 2 < cell.size(); ++colon) {
     if (cell[colon] == ':' && is_digits(cell.substr(colon - 1, 1) + cell.substr(colon + 1, 2))) return true;
@@ -77,12 +67,22 @@ bool is_same_name(const std::string& one, const std::string& other) {
 void place(Student& student, std::size_t row, const ExportedGradebook& gradebook, Enrolment& enrolment) {
   const std::string name = gradebook.name_in(row);
   if (student.platform == Platform::Canvas && student.owner == Owner::Person && !is_same_name(student.name, name))
-    enrolment.canvas_group = student.name;
+    enrolment.canvas_groups[student.id] = student.name;
   if (!name.empty()) student.name = name;
   enrolment.rows[student.id] = row;
 }
 
 }  // namespace
+
+Time time_of(std::size_t row, const ExportedGradebook& gradebook) {
+  constexpr const char* CURE = "Export the worksheet again in English, and do not save it from a spreadsheet";
+  const std::optional<std::size_t> column = gradebook.layout().time_column;
+  if (!column) gradebook.reject(fmt::format("a late penalty needs the column Last modified (submission). {}", CURE));
+  const std::string cell = gradebook.sheet().cell(row, *column);
+  const std::optional<Time> time = time_in(cell);
+  if (!time) gradebook.reject(fmt::format("row {}: cannot read \"{}\" as a time. {}", row + 1, cell, CURE));
+  return *time;
+}
 
 Enrolment enrol(Roster& roster, const ExportedGradebook& gradebook, bool needs_times) {
   Enrolment enrolment;
@@ -116,6 +116,8 @@ Enrolment enrol(Roster& roster, const ExportedGradebook& gradebook, bool needs_t
     const auto row = enrolment.rows.find(student.id);
     if (layout.platform == Platform::Moodle && row != enrolment.rows.end())
       read_moodle_status(row->second, gradebook, student);
+    if (layout.section_column && row != enrolment.rows.end())
+      student.section = gradebook.sheet().cell(row->second, *layout.section_column);
   }
   return enrolment;
 }

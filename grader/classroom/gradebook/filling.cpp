@@ -12,7 +12,7 @@ namespace {
 /// Whether a cell holds a mark that we wrote. Once it does, those before it can only come back by a person's hand.
 bool is_upload(const std::string& cell, std::vector<std::string>& written) {
   const std::optional<double> number = number_in(cell);
-  const auto found = number ? std::ranges::find(written, mark_text(*number)) : written.end();
+  const auto found = std::ranges::find(written, number ? mark_text(*number) : cell);
   if (found == written.end()) return false;
   written.erase(written.begin(), found);
   return true;
@@ -46,11 +46,26 @@ bool replaces(const std::string& cell, StudentMark& student, double total, std::
   return false;
 }
 
+/// Whether an excuse that was given by hand is to be written over this cell.
+bool takes_excuse(const std::string& cell, bool is_free, bool has_a_word, StudentMark& student, double total,
+                  std::vector<std::string>& written) {
+  if (!is_free && !is_upload(cell, written)) {
+    keep(cell, student, total);
+    return false;
+  }
+  if (!has_a_word) {
+    student.remarks.push_back("is excused, which this platform cannot import. Exclude the grade there" +
+                              (is_free ? "" : ", or it keeps the " + cell + " of an earlier run"));
+  }
+  return has_a_word;
+}
+
 }  // namespace
 
-void note_written(std::vector<std::string>& written, double mark) {
-  std::erase(written, mark_text(mark));
-  written.push_back(mark_text(mark));
+void note_written(std::vector<std::string>& written, const StudentMark& student) {
+  const std::string cell = student.mark ? mark_text(*student.mark) : EXCUSE;
+  std::erase(written, cell);
+  written.push_back(cell);
 }
 
 std::string fill_gradebook(ExportedGradebook gradebook, const Enrolment& enrolment, ClassMarks& marks,
@@ -67,13 +82,24 @@ std::string fill_gradebook(ExportedGradebook gradebook, const Enrolment& enrolme
     const std::string cell = gradebook.mark_in(row->second);
     std::vector<std::string>& ours = written[gradebook.layout().id_in(gradebook.sheet(), row->second)];
     const bool is_free = enrolment.placeholders.contains(folded(cell));
+    if (student.is_excused()) {
+      if (!takes_excuse(cell, is_free, takes_excuses(gradebook.layout().platform), student, marks.total, ours))
+        continue;
+      gradebook.set_word(row->second, EXCUSE);
+      note_written(ours, student);
+      continue;
+    }
     if (!(is_free || replaces(cell, student, marks.total, ours)) || !student.mark) continue;
     gradebook.set_mark(row->second, *student.mark);
-    note_written(ours, *student.mark);
+    note_written(ours, student);
   }
   if (!unplaced.empty())
     marks.remarks.push_back(fmt::format("No row of {} takes the mark of {}.", gradebook.name(), some_of(unplaced)));
-  return gradebook.sheet().bytes();
+  // Canvas would take a mark for a part of a first heading that is quoted, or is LastName.
+  const std::string bytes = gradebook.sheet().bytes();
+  return gradebook.is_from(Platform::Canvas) && (bytes.starts_with('"') || bytes.starts_with("LastName"))
+             ? bytes
+             : marked_for_excel(bytes);
 }
 
 }  // namespace pmpp::classroom

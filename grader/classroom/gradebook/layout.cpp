@@ -25,6 +25,12 @@ std::optional<std::size_t> column_called(const Row& header, std::string_view nam
   return columns.empty() ? std::nullopt : std::optional(columns[0]);
 }
 
+std::optional<std::size_t> column_called_any(const Row& header, std::initializer_list<std::string_view> names) {
+  const auto columns =
+      columns_where(header, [&](const std::string& cell) { return std::ranges::count(names, letters_of(cell)) > 0; });
+  return columns.empty() ? std::nullopt : std::optional(columns[0]);
+}
+
 /// The digits of "Participant 17", in any language.
 std::string participant_in(const std::string& cell) {
   const std::size_t digits = cell.find_first_of("0123456789");
@@ -41,7 +47,8 @@ std::optional<Layout> canvas_layout(const Sheet& sheet, std::size_t row) {
   layout.mark_columns = columns_where(header, [](const std::string& cell) {
     return cell.ends_with(')') && is_digits(between(cell.substr(std::min(cell.rfind('('), cell.size())), "(", ")"));
   });
-  const bool is_named = column_called(header, "id") && column_called(header, "student");
+  const bool is_named = column_called(header, "id") && column_called(header, "student") &&
+                        (column_called(header, "section") || !layout.mark_columns.empty());
   return is_named || (header.size() > 2 && !layout.mark_columns.empty()) ? std::optional(layout) : std::nullopt;
 }
 
@@ -80,14 +87,73 @@ std::optional<Layout> moodle_layout(const Sheet& sheet, std::size_t row) {
   if (layout.name_columns[0] == column_called(header, "status")) layout.name_columns.clear();
   const std::optional<std::size_t> named = column_called(header, "grade");
   if (const auto grade = named ? named : moodle_grade_column(sheet, layout, first)) layout.mark_columns = {*grade};
-  layout.has_groups = column_called(header, "group").has_value();
   layout.time_column = column_called(header, "last modified (submission)");
   return layout;
 }
 
+/// Names and addresses, as anyone might type them.
+std::optional<Layout> roster_layout(const Sheet& sheet, std::size_t row) {
+  const Row& header = sheet.rows()[row];
+  const auto has_address = [](const std::string& cell) { return contains(cell, "@"); };
+  if (std::ranges::any_of(header, has_address)) return std::nullopt;
+  std::optional<std::size_t> address = column_called_any(header, {"email", "emailaddress", "mail"});
+  if (!address && row + 1 < sheet.rows().size()) {
+    const std::vector<std::size_t> found = columns_where(sheet.rows()[row + 1], has_address);
+    if (!found.empty() && !sheet.cell(row, found[0]).empty()) address = found[0];
+  }
+  Layout layout{Platform::Plain, row};
+  const auto first = column_called_any(header, {"firstname", "first", "givenname", "forename"});
+  const auto last = column_called_any(header, {"lastname", "last", "surname", "familyname"});
+  const auto name = column_called_any(header, {"name", "fullname", "student", "studentname"});
+  const auto login = column_called_any(header, {"username", "login", "loginid", "netid", "github"});
+  const auto number = column_called_any(header, {"id", "studentid", "studentnumber", "idnumber"});
+  if (first && (last || name)) {
+    layout.name_columns = {*first, last ? *last : *name};
+  } else if (name) {
+    layout.name_columns = {*name};
+  } else if (address && header.size() == 2 && !login && !number) {
+    layout.name_columns = {1 - *address};
+  }
+  if (!address && !login && layout.name_columns.empty()) return std::nullopt;
+  for (const std::optional<std::size_t>& column : {address, login, number}) {
+    if (column) layout.roster_columns.push_back(*column);
+  }
+  layout.id_column = layout.roster_columns.empty() ? layout.name_columns[0] : layout.roster_columns[0];
+  if (const auto marks = column_called_any(header, {"mark", "grade", "score", "points"}))
+    layout.mark_columns = {*marks};
+  return layout;
+}
+
+/// A roster's first cell may read like Moodle's too, as "Student 017" and "s17" do.
+std::optional<Layout> sure_moodle_layout(const Sheet& sheet, std::size_t row) {
+  constexpr std::size_t SHORTEST_WORD = 4;
+  const std::optional<Layout> layout = moodle_layout(sheet, row);
+  if (!layout || layout->mark_columns.empty()) return std::nullopt;
+  if (column_called_any({sheet.cell(row, layout->id_column)}, {"name", "fullname", "student", "username", "login"}))
+    return std::nullopt;
+  while (layout->id_in(sheet, row).empty()) ++row;
+  return sheet.cell(row, layout->id_column).size() >= layout->id_in(sheet, row).size() + SHORTEST_WORD ? layout
+                                                                                                       : std::nullopt;
+}
+
 }  // namespace
 
+bool is_group_heading(const std::string& heading) {
+  static const std::set<std::string> WORDS = {"group", "groupname", "team",   "teamname", "groep",  "groupe",
+                                              "grupa", "grupo",     "grupp",  "gruppe",   "gruppo", "grup",
+                                              "ryhma", "skupina",   "группа", "小组",     "群組",   "그룹"};
+  return WORDS.contains(letters_of(heading)) || heading == "グループ";
+}
+
 std::string Layout::id_in(const Sheet& sheet, std::size_t row) const {
+  if (platform == Platform::Plain && row > header) {
+    std::string name;
+    for (const std::size_t column : roster_columns) {
+      if (!sheet.cell(row, column).empty()) return sheet.cell(row, column);
+    }
+    for (const std::size_t column : name_columns) name += " " + sheet.cell(row, column);
+    return trim(name);
+  }
   std::string cell = row > header ? sheet.cell(row, id_column) : "";
   if (platform == Platform::Moodle) return participant_in(cell);
   // A spreadsheet may have given a number decimals.
@@ -98,7 +164,9 @@ std::string Layout::id_in(const Sheet& sheet, std::size_t row) const {
 }
 
 bool Layout::may_take_marks(const Sheet& sheet, std::size_t column) const {
-  const bool is_new = mark_columns.empty() || column > mark_columns.front();
+  const bool is_new = platform == Platform::Plain ? std::ranges::count(roster_columns, column) == 0 &&
+                                                        column != group_column && column != section_column
+                                                  : mark_columns.empty() || column > mark_columns.front();
   if (!is_new || column == id_column || std::ranges::count(name_columns, column) > 0) return false;
   // Canvas writes "(read only)" above its totals.
   for (std::size_t row = header + 1; row < sheet.rows().size() && id_in(sheet, row).empty(); ++row) {
@@ -108,6 +176,7 @@ bool Layout::may_take_marks(const Sheet& sheet, std::size_t column) const {
 }
 
 std::string Layout::maximum_of(const Sheet& sheet, std::size_t column) const {
+  if (platform == Platform::Plain) return "";
   if (platform == Platform::Blackboard) {
     const std::string heading = sheet.cell(header, column);
     const std::string points = between(heading.substr(std::min(heading.rfind('['), heading.size())), "[", "]");
@@ -129,10 +198,15 @@ std::string Layout::maximum_of(const Sheet& sheet, std::size_t column) const {
 }
 
 std::optional<Layout> find_layout(const Sheet& sheet) {
-  // Moodle's is the least distinct, and comes last.
-  for (const auto recognise : {blackboard_layout, canvas_layout, moodle_layout}) {
+  // The least distinct come last.
+  for (const auto recognise : {blackboard_layout, canvas_layout, sure_moodle_layout, roster_layout, moodle_layout}) {
     for (std::size_t row = 0; row < std::min(ROWS_TO_SEARCH, sheet.rows().size()); ++row) {
-      if (std::optional<Layout> layout = recognise(sheet, row)) return layout;
+      std::optional<Layout> layout = recognise(sheet, row);
+      if (!layout) continue;
+      const std::vector<std::size_t> groups = columns_where(sheet.rows()[row], is_group_heading);
+      if (!groups.empty()) layout->group_column = groups[0];
+      layout->section_column = column_called_any(sheet.rows()[row], {"section", "sections"});
+      return layout;
     }
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 /// @file
-/// Finds the columns of a platform's export. Headers may be translated, so it goes by shape wherever it can.
+/// Finds the columns of a platform's export, or of a plain roster. Headers may be translated, so it goes by shape
+/// wherever it can.
 #pragma once
 
 #include "classroom/gradebook/sheet.h"
@@ -14,7 +15,10 @@ struct Layout {
   std::vector<std::size_t> name_columns{};
   std::vector<std::size_t> mark_columns{};  ///< each that could take marks
   std::optional<std::size_t> time_column{};
-  bool has_groups = false;  ///< as far as an English header tells
+  std::optional<std::size_t> group_column{};  ///< as far as its heading tells
+  std::optional<std::size_t> section_column{};
+  /// Of a plain roster: those that say who a student is, the surest first.
+  std::vector<std::size_t> roster_columns{};
 
   /// The id that a download's names hold. "" if this row is not a student's.
   std::string id_in(const Sheet& sheet, std::size_t row) const;
@@ -23,6 +27,9 @@ struct Layout {
   /// What a column is out of, as the export spells it. "" if it does not say.
   std::string maximum_of(const Sheet& sheet, std::size_t column) const;
 };
+
+/// Whether a heading, folded, is a word for a group.
+bool is_group_heading(const std::string& heading);
 
 std::optional<Layout> find_layout(const Sheet& sheet);
 

@@ -1,7 +1,10 @@
 #include "classroom/gradebook/sheet.h"
 
+#include <algorithm>
+
 #include "base/errors.h"
 #include "base/text.h"
+#include "classroom/words.h"
 
 namespace pmpp::classroom {
 namespace {
@@ -67,14 +70,49 @@ std::string Sheet::bytes() const {
   return encoding_.restored(edited + text_.substr(done));
 }
 
-std::string csv_line(const Row& cells) {
+HeadedSheet read_headed_sheet(const fs::path& file, const std::function<bool(const Row&)>& is_header,
+                              const std::string& wanted) {
+  constexpr std::uintmax_t MAX_BYTES = 16 << 20;
+  const std::string bytes = read_file(file, MAX_BYTES);
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf"))
+    throw SetupError(file.string() + ": this is a workbook or a zip. Save it as CSV");
+  std::string problem = wanted;
+  for (const char separator : {',', ';', '\t'}) {
+    try {
+      Sheet sheet(bytes, separator);
+      for (std::size_t row = 0; row < sheet.rows().size(); ++row) {
+        Row header = sheet.rows()[row];
+        for (std::string& cell : header) cell = folded(cell);
+        if (is_header(header)) return {std::move(sheet), row};
+      }
+    } catch (const SetupError& unreadable) {
+      problem = unreadable.what();
+    }
+  }
+  throw SetupError(file.string() + ": " + problem);
+}
+
+std::string unguarded(const std::string& cell) {
+  return cell.size() > 2 && cell[0] == '\'' && contains("=+-@", cell.substr(1, 1)) ? cell.substr(1) : cell;
+}
+
+std::string marked_for_excel(std::string bytes) {
+  const bool is_ascii = std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; });
+  if (!is_ascii && !bytes.starts_with(BYTE_ORDER_MARK) && !contains(bytes, {"\0", 1}) && valid_utf8(bytes) == bytes)
+    bytes.insert(0, BYTE_ORDER_MARK);
+  return bytes;
+}
+
+std::string csv_line(const Row& cells, char separator) {
   std::string line;
   for (const std::string& cell : cells) {
     std::string text = trim(printable(cell));
-    if (text.size() > 1 && contains("=+-@", text.substr(0, 1))) text.insert(0, "'");
+    if (text.size() > 1 && contains("=+-@", text.substr(0, 1)) &&
+        !(contains("+-", text.substr(0, 1)) && number_in(text.substr(1))))
+      text.insert(0, "'");
     // A spreadsheet in another language splits at semicolons.
     if (text.find_first_of(",;\"\n\t") != std::string::npos) text = '"' + replace_all(text, "\"", "\"\"") + '"';
-    line += (&cell == cells.data() ? "" : ",") + text;
+    line += std::string(&cell == cells.data() ? 0 : 1, separator) + text;
   }
   return line + "\r\n";
 }

@@ -2,10 +2,12 @@
 /// A CSV file in which cells can be replaced while every other byte stays as it was.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "base/files.h"
 #include "base/text.h"
 
 namespace pmpp::classroom {
@@ -23,7 +25,7 @@ class Sheet {
   std::string cell(std::size_t row, std::size_t column) const;
   char separator() const { return separator_; }
 
-  /// `ascii` holds no quote. A short row is lengthened.
+  /// `ascii` holds no quote, and may be UTF-8 if the file is. A short row is lengthened.
   void replace(std::size_t row, std::size_t column, const std::string& ascii);
   std::string bytes() const;
 
@@ -45,7 +47,24 @@ class Sheet {
   std::map<Span, std::string> edits_;
 };
 
+/// A file that a person keeps in a spreadsheet.
+struct HeadedSheet {
+  Sheet sheet;
+  std::size_t header = 0;  ///< its row
+};
+
+/// Finds the separator, and the first row that `is_header`, which is given folded cells. Throws a SetupError that
+/// starts with the file's name, and says what is `wanted` if there is none.
+HeadedSheet read_headed_sheet(const fs::path& file, const std::function<bool(const Row&)>& is_header,
+                              const std::string& wanted);
+
+/// Without the apostrophe that `csv_line` may have put in front.
+std::string unguarded(const std::string& cell);
+
 /// One line of a new file. Text that a spreadsheet would take for a formula gets an apostrophe in front.
-std::string csv_line(const Row& cells);
+std::string csv_line(const Row& cells, char separator = ',');
+
+/// Excel reads UTF-8 only if it starts with a byte-order mark, so this adds one wherever that would matter.
+std::string marked_for_excel(std::string bytes);
 
 }  // namespace pmpp::classroom

@@ -19,10 +19,10 @@ constexpr std::size_t MAX_HEADERS = 100;
 constexpr std::size_t UUID_LENGTH = 36;
 
 /// How surely a file is meant for an exercise.
-enum class Fit : std::uint8_t { None, ByContents, PartOfName, WholeName };
+enum class Fit : std::uint8_t { None, ByContents, PartOfName, InNotebook, WholeName };
 
 bool fits_better(Fit one, Fit other) {
-  constexpr Fit BEST_FIRST[] = {Fit::WholeName, Fit::PartOfName, Fit::ByContents, Fit::None};
+  constexpr Fit BEST_FIRST[] = {Fit::WholeName, Fit::InNotebook, Fit::PartOfName, Fit::ByContents, Fit::None};
   return std::ranges::find(BEST_FIRST, one) < std::ranges::find(BEST_FIRST, other);
 }
 
@@ -68,10 +68,12 @@ Match match_name(const Entry& file, const Catalog& catalog) {
   const std::string name = without_copy_marks(file.name());
   const std::string stem = letters_of(name.substr(0, name.find('.')));
   const bool is_plain = std::ranges::count(replace_all(replace_all(name, ".txt", ""), ".cu.cu", ".cu"), '.') <= 1;
+  // A file that comes beside a notebook is the one that was meant to be graded.
+  const Fit by_whole_name = contains(folded(file.path), ".ipynb/") ? Fit::InNotebook : Fit::WholeName;
   Match best;
   for (const NamedExercise& exercise : catalog.all()) {
     const std::string wanted = letters_of(exercise.name);
-    if (stem == wanted) return {&exercise, is_plain && has_cuda_name(file) ? Fit::WholeName : Fit::PartOfName};
+    if (stem == wanted) return {&exercise, is_plain && has_cuda_name(file) ? by_whole_name : Fit::PartOfName};
     // The longest wins, so that lab3_log_softmax.cu is not taken for softmax.
     if (contains(letters_of(name), wanted) && (!best.exercise || exercise.name.size() > best.exercise->name.size()))
       best = {&exercise, Fit::PartOfName};
@@ -84,16 +86,14 @@ Match match_file(const Entry& file, const Catalog& catalog) {
   if (by_name.fit == Fit::WholeName) return by_name;
   const std::string text = file.text();
   const NamedExercise* titled = text.starts_with("// ") ? catalog.find(between(text, "// ", ":")) : nullptr;
-  return titled != nullptr && by_name.fit == Fit::None ? Match{titled, Fit::ByContents} : by_name;
+  // The cells of a notebook all have its name, and may be for different exercises.
+  const bool is_a_cell = contains(file.path, ".ipynb/cell ");
+  return titled != nullptr && (by_name.fit == Fit::None || is_a_cell) ? Match{titled, Fit::ByContents} : by_name;
 }
 
 bool is_untouched(const Entry& file, const NamedExercise& exercise) {
-  try {
-    return trim(decode_text(pristine_starter(exercise))) == trim(file.text());
-  } catch (const SetupError&) {
-    // A private exercise need not have a starter.
-    return false;
-  }
+  const std::string starter = trim(starter_text(exercise));
+  return !starter.empty() && starter == trim(file.text());
 }
 
 std::string listed(const std::vector<const Entry*>& files) {
@@ -160,6 +160,14 @@ const Entry* header_named(const std::string& name, const std::string& from, cons
 
 }  // namespace
 
+std::string starter_text(const NamedExercise& exercise) {
+  try {
+    return decode_text(pristine_starter(exercise));
+  } catch (const SetupError&) {
+    return "";
+  }
+}
+
 std::set<std::string> exercises_answered(const std::vector<Entry>& files, const Catalog& catalog) {
   std::set<std::string> names;
   for (const Entry& file : files) {
@@ -188,7 +196,9 @@ Choice choose_file(const Student& student, const NamedExercise& exercise, const 
     if (!found.lesser.empty())
       return {file, "", fmt::format("{} was graded, and not {}", file->path, listed(found.lesser))};
     return {file, "",
-            found.fit == Fit::WholeName ? "" : fmt::format("{} was taken to be {}.cu", file->path, exercise.name)};
+            fits_better(found.fit, Fit::PartOfName)
+                ? ""
+                : fmt::format("{} was taken to be {}.cu", file->path, exercise.name)};
   }
   if (found.unreadable != nullptr) return {.doubt = why_unreadable(*found.unreadable)};
   if (only && found.nameless.size() == 1)

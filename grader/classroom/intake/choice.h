@@ -17,6 +17,9 @@ struct Choice {
   bool has_starter = false;     ///< the work is missing, and its starter is there untouched
 };
 
+/// Decoded. "" for a private exercise that has none.
+std::string starter_text(const NamedExercise& exercise);
+
 /// The exercises that these files are for, going by their names or else by the starter's first line. An untouched
 /// starter answers none.
 std::set<std::string> exercises_answered(const std::vector<Entry>& files, const Catalog& catalog);

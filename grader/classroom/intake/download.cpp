@@ -7,6 +7,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "classroom/intake/notebook.h"
 #include "classroom/libarchive.h"
 #include "classroom/words.h"
 #include "judge/compile/recipe.h"
@@ -31,6 +32,10 @@ bool ends_in(const std::string& name, std::initializer_list<const char*> endings
 
 bool may_be_source(const std::string& name) {
   return ends_in(name, {".cu", ".cuh", ".h", ".hpp", ".inc", ".c", ".cc", ".cpp", ".txt"});
+}
+
+bool is_worth_opening(const std::string& name) {
+  return may_be_source(name) || is_archive_name(name) || is_notebook_name(name);
 }
 
 /// Clutter, and the parts of a copy of the workbook that are not the student's work.
@@ -132,7 +137,7 @@ class Lister {
         add_link(path);
         continue;
       }
-      const bool wanted = type == AE_IFREG && (may_be_source(path) || is_archive_name(path));
+      const bool wanted = type == AE_IFREG && is_worth_opening(path);
       const fs::path contents = wanted ? unpack(reader, path, left) : fs::path();
       const std::int64_t promised = std::min(PMPP_ARCHIVE(archive_entry_size)(entry), most_bytes_of(path));
       if (wanted && std::cmp_less(fs::file_size(contents), promised)) throw BadArchive(CUT_PROBLEM);
@@ -156,17 +161,31 @@ class Lister {
   }
 
   void add_link(const std::string& path) {
-    const bool matters = may_be_source(path) || is_archive_name(path) || !contains(path, "/");
+    const bool matters = is_worth_opening(path) || !contains(path, "/");
     entries_.push_back({.path = path, .problem = matters ? LINK_PROBLEM : ""});
+  }
+
+  /// Its sources lie in it as in an archive. With none, it is a file like any other.
+  void add_notebook(const std::string& path, const fs::path& contents) {
+    constexpr std::size_t MAX_SOURCES = 200;
+    const std::size_t before = entries_.size();
+    for (const auto& [name, text] : sources_in_notebook(read_source(contents).text, Entry{path}.name())) {
+      if (!may_be_source(name)) continue;
+      if (entries_.size() - before == MAX_SOURCES) throw BadArchive("it holds too many files");
+      entries_.push_back({path + "/" + label_of(name), store_ / std::to_string(unpacked_++)});
+      write_file(entries_.back().contents, text);
+    }
+    if (entries_.size() == before) entries_.push_back({path});
   }
 
   /// `shared` is the allowance of the student's archive that this lies in, if there is one.
   void add_file(const std::string& path, const fs::path& contents, int depth, Allowance* shared) {
     const std::size_t before = entries_.size();
     try {
-      if (contents.empty() || !(may_be_source(path) || is_archive_name(path))) return entries_.push_back({path});
+      if (contents.empty() || !is_worth_opening(path)) return entries_.push_back({path});
       if (std::cmp_greater(fs::file_size(contents), most_bytes_of(path)))
         throw BadArchive(fmt::format("it is larger than {} MiB", most_bytes_of(path) >> 20));
+      if (is_notebook_name(path)) return add_notebook(path, contents);
       if (!is_archive_name(path)) return entries_.push_back({path, contents});
       if (depth == MAX_ARCHIVE_DEPTH) throw BadArchive("archives lie too deep within archives");
       Allowance own = each_;

@@ -1,5 +1,5 @@
 /// @file
-/// Lists the files in a download, which is a folder or an archive, with the archives inside it opened.
+/// Lists the files in a download, which is a folder or an archive, with the archives and notebooks inside it opened.
 #pragma once
 
 #include <vector>

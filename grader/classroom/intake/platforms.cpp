@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "classroom/intake/notebook.h"
 #include "classroom/words.h"
 
 namespace pmpp::classroom {
@@ -45,6 +46,7 @@ std::optional<Claim> canvas_claim(const std::string& path) {
         owner.id = owner.name = "anon_" + words[i];
         owner.owner = Owner::Anonymous;
       }
+      if (is_attachment) owner.attachments = {first_part(path).substr(used + words[i].size() + 1)};
       return Claim{owner, path.substr(used + words[i].size() + 1 + (is_attachment ? words[i + 1].size() + 1 : 0))};
     }
     if (words[i] == "LATE") {
@@ -88,9 +90,9 @@ std::optional<Claim> blackboard_claim(const std::string& path) {
 /// A folder or an archive for each student.
 std::optional<Claim> plain_claim(const std::string& path) {
   std::string name = first_part(path);
-  if (name == path && !is_archive_name(name)) return std::nullopt;
+  if (name == path && !is_archive_name(name) && !is_notebook_name(name)) return std::nullopt;
   const std::string rest = name == path ? path : path.substr(name.size() + 1);
-  while (is_archive_name(name)) name.erase(name.rfind('.'));
+  while (is_archive_name(name) || is_notebook_name(name)) name.erase(name.rfind('.'));
   return Claim{{name, name}, rest};
 }
 
@@ -137,7 +139,10 @@ void unwrap(std::vector<Entry>& entries, bool from_archive) {
     if (!entry.path.erase(0, around.begin()->size()).empty()) inside.push_back(std::move(entry));
   }
   const std::set<std::string> names = top_names(inside);
-  const auto is_work = [](const std::string& name) { return name == "starter/" || folded(name).ends_with(".cu"); };
+  const auto is_work = [&](const std::string& name) {
+    return name == "starter/" || folded(name).ends_with(".cu") ||
+           (names.size() == 1 && is_notebook_name(first_part(name)));
+  };
   const bool is_one_student = std::ranges::any_of(names, is_work) || !from_archive;
   const bool has_owners =
       std::ranges::any_of(names, [](const std::string& name) { return platform_that_reads(name).has_value(); });
@@ -204,6 +209,7 @@ Roster make_roster(std::vector<Entry> entries, bool from_archive) {
       student.handed_in = claim->owner.handed_in;
     }
     student.flagged_late |= claim->owner.flagged_late;
+    student.attachments.insert(claim->owner.attachments.begin(), claim->owner.attachments.end());
     if (entry.path.empty() && !entry.contents.empty()) side_files[student.id] = entry;
     if (!entry.path.empty() && !entry.path.ends_with('/')) student.files.push_back(std::move(entry));
   }

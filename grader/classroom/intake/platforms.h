@@ -34,6 +34,11 @@ struct Student {
   bool has_unread_deadline = false;    ///< the export gives one, in words that could not be read
   /// Why work that is missing must not count as 0, in words that name no other student.
   std::string benefit_of_doubt{};
+
+  std::set<std::string> attachments{};  ///< Canvas's, each as `<attachment id>_<file>`
+  std::string group{};                  ///< whose work these files are, if they are not the student's alone
+  bool shares_comments = false;         ///< Canvas passes on to the whole group what is attached to its work
+  std::string section{};
 };
 
 struct Roster {

@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
+#include "classroom/copies/copies.h"
+#include "classroom/output/class_tables.h"
 #include "classroom/output/outputs.h"
 #include "classroom/output/templates.h"
 #include "classroom/words.h"
@@ -12,7 +13,6 @@ namespace {
 
 constexpr std::size_t BINS = 10;
 constexpr std::size_t FEW_MARKS = 7;
-constexpr std::size_t MAX_MISTAKES = 15;
 constexpr std::size_t MAX_UNFOLDED_NOTICES = 10;
 constexpr int TALLEST_BAR_PIXELS = 120;
 
@@ -24,11 +24,14 @@ struct TopicWords {
 
 constexpr TopicWords TOPICS[] = {
     {Notice::Topic::Unmarked, "No mark yet",
-     "Their cells are as they were. Name the file or set the mark in the rubric, and grade again."},
+     "Their cells are as they were. Fill in hand-marks.csv, or name the file or set the mark in the rubric, and "
+     "regrade."},
     {Notice::Topic::Kept, "Kept from the gradebook",
      "A person entered these. To replace one, empty its cell in the export and grade again."},
     {Notice::Topic::Absent, "Nothing handed in", "They are in no download."},
     {Notice::Topic::Assumed, "Marked on an assumption", "Check that each is what the student meant."},
+    {Notice::Topic::Hidden, "Failed only a hidden case",
+     "Their feedback says no more than that, and the kind of fault."},
     {Notice::Topic::SameKernels, "Same kernels as a published solution",
      "Nothing was deducted. Short kernels are often the same by chance."}};
 
@@ -58,12 +61,11 @@ std::vector<Bar> bars_of(const std::vector<double>& given, double total) {
 }
 
 Json spread_values(const ClassMarks& marks) {
-  std::vector<double> given;
-  for (const StudentMark& student : marks.students) {
-    if (student.mark) given.push_back(*student.mark);
-  }
+  std::vector<const StudentMark*> everyone;
+  everyone.reserve(marks.students.size());
+  for (const StudentMark& student : marks.students) everyone.push_back(&student);
+  const std::vector<double> given = marks_given(everyone);
   if (given.empty()) return {};
-  std::ranges::sort(given);
   const std::vector<Bar> bars = bars_of(given, marks.total);
   const int most = std::ranges::max(bars, {}, &Bar::students).students;
   Json drawn = Json::array();
@@ -72,12 +74,9 @@ Json spread_values(const ClassMarks& marks) {
                      {"height", TALLEST_BAR_PIXELS * students / most},
                      {"label", label}});
   }
-  return {{"mean", mark_text(std::accumulate(given.begin(), given.end(), 0.0) / static_cast<double>(given.size()))},
-          {"median", mark_text((given[given.size() / 2] + given[(given.size() - 1) / 2]) / 2)},
-          {"lowest", mark_text(given.front())},
-          {"highest", mark_text(given.back())},
-          {"total", mark_text(marks.total)},
-          {"bars", drawn}};
+  Json values = figures_of(given);
+  values.update({{"total", mark_text(marks.total)}, {"bars", drawn}});
+  return values;
 }
 
 Json exercises_values(const ClassMarks& marks) {
@@ -86,51 +85,21 @@ Json exercises_values(const ClassMarks& marks) {
     std::map<Verdict, int> verdicts;
     int doubted = 0, missing = 0;
     for (const StudentMark& student : marks.students) {
-      if (student.is_excused()) continue;
       const ExerciseMark& one = student.exercises[i];
+      if (student.is_excused() || one.is_excused) continue;
       ++(one.record ? verdicts[one.record->verdict] : one.score.share ? missing : doubted);
     }
-    const ExerciseMark& any = marks.students.front().exercises[i];
+    // An excuse from one exercise changes what the others are worth.
+    const auto usual = std::ranges::find_if(marks.students, [](const StudentMark& one) {
+      return std::ranges::none_of(one.exercises, &ExerciseMark::is_excused);
+    });
+    const ExerciseMark& any = (usual != marks.students.end() ? *usual : marks.students.front()).exercises[i];
     rows.push_back({{"name", any.exercise},
                     {"worth", mark_text(any.points)},
                     {"passed", verdicts[Verdict::Pass]},
                     {"failed", verdicts[Verdict::Fail]},
                     {"undecided", verdicts[Verdict::Unsupported] + doubted},
                     {"missing", missing}});
-  }
-  return rows;
-}
-
-Json mistakes_values(const ClassMarks& marks) {
-  struct Mistake {
-    int students;
-    const StudentMark* example;
-    std::string message;
-  };
-  std::map<std::pair<std::string, std::string>, Mistake> mistakes;
-  for (const StudentMark& student : marks.students) {
-    for (const ExerciseMark& one : student.exercises) {
-      if (!one.record) continue;
-      const auto count = [&](const std::string& what) {
-        ++mistakes.emplace(std::pair(one.exercise, what), Mistake{0, &student, one.record->message})
-              .first->second.students;
-      };
-      if (one.record->verdict == Verdict::Fail) count(one.record->kind);
-      for (const auto& [goal, met] : one.record->goals) {
-        if (met == false) count("missed goal: " + goal);
-      }
-    }
-  }
-  std::vector<std::pair<std::pair<std::string, std::string>, Mistake>> sorted(mistakes.begin(), mistakes.end());
-  std::ranges::stable_sort(sorted, std::greater(), [](const auto& one) { return one.second.students; });
-  Json rows = Json::array();
-  for (const auto& [what, mistake] : sorted) {
-    if (rows.size() == MAX_MISTAKES) break;
-    rows.push_back({{"count", mistake.students},
-                    {"exercise", what.first},
-                    {"what", what.second},
-                    {"page", mistake.example->page()},
-                    {"example", mistake.message.empty() ? mistake.example->name : mistake.message}});
   }
   return rows;
 }
@@ -158,20 +127,52 @@ Json students_values(const ClassMarks& marks) {
   Json rows = Json::array();
   for (const StudentMark& student : marks.students) {
     Json points = Json::array();
-    for (const ExerciseMark& one : student.exercises) points.push_back(points_text(one));
-    const std::string lateness =
-        student.late_penalty > 0 ? "late, −" + mark_text(100 * student.late_penalty) + " %" : "";
+    for (const ExerciseMark& one : student.exercises) points.push_back(one.is_excused ? "excused" : points_text(one));
+    for (const CriterionMark& one : student.criteria) points.push_back(points_text(one));
+    std::vector<std::string> remarks;
+    if (!student.group.empty()) remarks.push_back(student.group);
+    if (student.is_overridden()) remarks.emplace_back("overridden");
+    if (!student.is_overridden() && student.late_penalty > 0)
+      remarks.push_back("late, −" + mark_text(100 * student.late_penalty) + " %");
+    for (const Adjustment& one : student.hand.adjustments) remarks.push_back(points_text(one) + " by hand");
     rows.push_back({{"student", student_values(student)},
-                    {"mark", student.mark ? mark_text(*student.mark) : student.kept},
+                    {"mark", student.mark                                   ? mark_text(*student.mark)
+                             : student.kept.empty() && student.is_excused() ? "excused"
+                                                                            : student.kept},
                     {"points", points},
-                    {"remark", student.is_overridden() ? "overridden" : lateness}});
+                    {"remark", some_of(remarks, remarks.size())}});
   }
+  return rows;
+}
+
+Json changes_values(const Changes& changes) {
+  if (changes.students.empty()) return {};
+  Json rows = Json::array();
+  for (const auto& [id, name, before, after, why] : changes.students)
+    rows.push_back({{"name", name}, {"before", before}, {"after", after}, {"why", why}});
+  return {{"when", changes.when},
+          {"reason", changes.reason},
+          {"count", count_of(rows.size(), "mark")},
+          {"is_open", rows.size() <= MAX_UNFOLDED_NOTICES},
+          {"rows", rows}};
+}
+
+Json copies_values(const ClassMarks& marks) {
+  Json rows = Json::array();
+  for (const Likeness& pair : marks.copies)
+    rows.push_back({{"exercise", pair.exercise},
+                    {"one", pair.one},
+                    {"other", pair.other},
+                    {"page", pair.page},
+                    {"words", likeness_text(pair)}});
   return rows;
 }
 
 }  // namespace
 
-std::string class_page(const ClassMarks& marks) {
+std::string class_page(const ClassMarks& marks, const Changes& changes, const Catalog& catalog) {
+  Json criteria = Json::array();
+  for (const CriterionMark& one : marks.students.front().criteria) criteria.push_back(one.name);
   const Json values = {{"title", marks.title},
                        {"marked", marks.students.size() - marks.unmarked()},
                        {"enrolled", count_of(marks.students.size(), "student")},
@@ -182,7 +183,13 @@ std::string class_page(const ClassMarks& marks) {
                        {"topics", topics_values(marks)},
                        {"remarks", marks.remarks},
                        {"exercises", exercises_values(marks)},
-                       {"mistakes", mistakes_values(marks)},
+                       {"criteria", criteria},
+                       {"sections", sections_values(marks)},
+                       {"changes", changes_values(changes)},
+                       {"copies", copies_values(marks)},
+                       {"copy_count", marks.copies.size()},
+                       {"has_few_copies", marks.copies.size() <= MAX_UNFOLDED_NOTICES},
+                       {"mistakes", mistakes_values(marks, catalog)},
                        {"students", students_values(marks)}};
   return html_page(marks.title, html::render("class", values, html::CLASSROOM_TEMPLATES));
 }

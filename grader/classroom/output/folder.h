@@ -6,7 +6,9 @@
 
 namespace pmpp::classroom {
 
-/// The gradebook comes first, since what a person has entered in the export changes `marks`.
-void write_outputs(const fs::path& out, Assignment& assignment, ClassMarks& marks, const Journal& journal);
+/// This comes first, since what a person has entered in the export changes `marks`.
+void write_gradebook(const fs::path& out, Assignment& assignment, ClassMarks& marks);
+void write_reports(const fs::path& out, Assignment& assignment, ClassMarks& marks, const Journal& journal,
+                   const Catalog& catalog);
 
 }  // namespace pmpp::classroom

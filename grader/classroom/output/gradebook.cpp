@@ -1,4 +1,4 @@
-#include "classroom/gradebook/sheet.h"
+#include "classroom/gradebook/filling.h"
 #include "classroom/output/outputs.h"
 #include "classroom/words.h"
 
@@ -17,12 +17,15 @@ std::string gradebook_header(const ClassMarks& marks) {
   }
   Row header = {"Student"};
   for (const ExerciseMark& one : marks.students.front().exercises) header.push_back(one.exercise);
+  for (const CriterionMark& one : marks.students.front().criteria) header.push_back(one.name);
   header.emplace_back("Mark");
   return csv_line(header);
 }
 
 Row gradebook_row(const StudentMark& student, const ClassMarks& marks) {
-  const std::string mark = student.mark ? mark_text(*student.mark) : "";
+  const std::string mark = student.mark                                            ? mark_text(*student.mark)
+                           : student.is_excused() && takes_excuses(marks.platform) ? EXCUSE
+                                                                                   : "";
   // On an import, a group's or an anonymous id could be taken for someone else's.
   const bool is_person = student.owner == Owner::Person;
   switch (marks.platform) {
@@ -34,6 +37,7 @@ Row gradebook_row(const StudentMark& student, const ClassMarks& marks) {
   }
   Row row = {student.id};
   for (const ExerciseMark& one : student.exercises) row.push_back(points_text(one));
+  for (const CriterionMark& one : student.criteria) row.push_back(points_text(one));
   row.push_back(mark);
   return row;
 }
@@ -43,7 +47,7 @@ Row gradebook_row(const StudentMark& student, const ClassMarks& marks) {
 std::string new_gradebook(const ClassMarks& marks) {
   std::string csv = gradebook_header(marks);
   for (const StudentMark& student : marks.students) csv += csv_line(gradebook_row(student, marks));
-  return csv;
+  return marked_for_excel(csv);
 }
 
 }  // namespace pmpp::classroom

@@ -15,9 +15,9 @@ void write_junit(std::ostream& out, const ClassMarks& marks, const Journal& jour
     int skipped = 0;
     for (const ExerciseMark& one : student.exercises) {
       const std::string report = one.record ? escaped(journal.reports(one.task).text) : "";
-      const std::string reason = escaped(one.score.reason);
+      const std::string reason = escaped(one.is_excused ? "excused" : one.score.reason);
       std::string body = "<system-out>" + report + "</system-out>";
-      if (!one.score.share) {
+      if (!one.score.share || one.is_excused) {
         ++skipped;
         body.insert(0, "<skipped message=\"" + reason + "\"/>");
       } else if (one.score.share == 0 || (one.score.share < 1 && one.record && one.record->verdict == Verdict::Fail)) {

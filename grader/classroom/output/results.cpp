@@ -20,22 +20,36 @@ Json speed_json(const std::optional<Record>& timing) {
 Json student_json(const StudentMark& student, const Journal& journal) {
   Json exercises = Json::array();
   for (const ExerciseMark& one : student.exercises) {
-    exercises.push_back({{"exercise", one.exercise},
-                         {"file", text_or_null(one.file)},
-                         {"worth", one.points},
-                         {"share", number_or_null(one.score.share)},
-                         {"reason", one.score.reason},
-                         {"same_as", text_or_null(one.same_as)},
-                         {"speed", speed_json(one.timing)},
-                         {"check", one.record ? Json::parse(journal.reports(one.task).json) : Json()}});
+    exercises.push_back(
+        {{"exercise", one.exercise},
+         {"file", text_or_null(one.file)},
+         {"worth", one.points},
+         {"share", number_or_null(one.score.share)},
+         {"reason", one.score.reason},
+         {"same_as", text_or_null(one.same_as)},
+         {"speed", speed_json(one.timing)},
+         {"predicted_microseconds", number_or_null(one.timing ? one.timing->predicted_microseconds : std::nullopt)},
+         {"excused", one.is_excused},
+         {"check", one.record ? Json::parse(journal.reports(one.task).json) : Json()}});
   }
   Json notices = Json::array();
   for (const Notice& notice : notices_of(student)) notices.push_back(notice.text);
+  Json criteria = Json::array();
+  for (const auto& [name, worth, points] : student.criteria)
+    criteria.push_back({{"name", name}, {"worth", worth}, {"points", number_or_null(points)}});
+  Json adjustments = Json::array();
+  for (const auto& [points, reason] : student.hand.adjustments)
+    adjustments.push_back({{"points", points}, {"reason", reason}});
   return {{"id", student.id},
           {"name", student.name},
           {"mark", number_or_null(student.mark)},
           {"overridden", student.is_overridden()},
           {"kept", text_or_null(student.kept)},
+          {"excused", student.is_excused()},
+          {"group", text_or_null(student.group)},
+          {"section", text_or_null(student.section)},
+          {"criteria", criteria},
+          {"adjustments", adjustments},
           {"days_late", student.days_late},
           {"late_penalty", student.late_penalty},
           {"feedback", student.page()},
@@ -46,6 +60,17 @@ Json student_json(const StudentMark& student, const Journal& journal) {
 }  // namespace
 
 void write_results(std::ostream& out, const ClassMarks& marks, const Journal& journal) {
+  Json copies = Json::array();
+  for (const Likeness& pair : marks.copies) {
+    copies.push_back({{"exercise", pair.exercise},
+                      {"ids", pair.ids},
+                      {"one", pair.one},
+                      {"other", pair.other},
+                      {"source", pair.source},
+                      {"compiled", pair.compiled},
+                      {"identical", pair.is_identical},
+                      {"page", pair.page}});
+  }
   const std::string head = json_text({{"format", RESULTS_FORMAT},
                                       {"title", marks.title},
                                       {"total", marks.total},
@@ -53,7 +78,8 @@ void write_results(std::ostream& out, const ClassMarks& marks, const Journal& jo
                                       {"seed", marks.conditions.seed},
                                       {"device", marks.conditions.on_gpu ? "gpu" : "emulator"},
                                       {"isolation", marks.isolation()},
-                                      {"notices", marks.remarks}});
+                                      {"notices", marks.remarks},
+                                      {"copies", copies}});
   out << head.substr(0, head.rfind("\n}")) << ",\n  \"students\": [";
   for (const StudentMark& student : marks.students) {
     out << (&student == marks.students.data() ? "" : ",")

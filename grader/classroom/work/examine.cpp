@@ -49,7 +49,8 @@ std::pair<Record, Reports> check_as_warden(const Task& task, const Ward& ward, c
   Json question = json_of(task);
   question.update({{"seed", conditions.seed}, {"on_gpu", conditions.on_gpu}});
   const Json answer = ask_ward(ward, isolation, question);
-  return {record_from(answer.at("record")), {answer.at("text"), answer.at("html"), answer.at("json")}};
+  return {record_from(answer.at("record")),
+          {answer.at("text"), answer.at("html"), answer.at("json"), answer.at("ptx")}};
 }
 
 }  // namespace
@@ -62,7 +63,7 @@ void examine(const Journal& journal, const std::string& name, const Catalog& cat
   const TemporaryFolder own;
   lay_out_texts(task, own.path(), isolation);
   std::pair<Record, Reports> done;
-  if (task.timed_case.empty()) {
+  if (!task.needs_the_gpu_alone()) {
     const Ward ward{JUDGE_COMMAND, module_of(exercise), own.path(), conditions.on_gpu};
     done = check_as_warden(task, ward, conditions, isolation);
   } else {
@@ -79,9 +80,14 @@ void examine(const Journal& journal, const std::string& name, const Catalog& cat
 void judge_in_sandbox(const fs::path& own_folder) {
   fs::current_path(own_folder);
   work_as_ward([](const Json& question, const NamedExercise& exercise) -> Json {
-    const auto [record, reports] =
-        check_task(task_from(question), exercise, options_for({question.at("seed"), question.at("on_gpu")}));
-    return {{"record", json_of(record)}, {"text", reports.text}, {"html", reports.html}, {"json", reports.json}};
+    const Task task = task_from(question);
+    const auto carry_out = task.is_weighed ? weigh_task : task.predicted_for.empty() ? check_task : predict_task;
+    const auto [record, reports] = carry_out(task, exercise, options_for({question.at("seed"), question.at("on_gpu")}));
+    return {{"record", json_of(record)},
+            {"text", reports.text},
+            {"html", reports.html},
+            {"json", reports.json},
+            {"ptx", reports.ptx}};
   });
 }
 

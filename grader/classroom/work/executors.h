@@ -10,7 +10,7 @@ namespace pmpp::classroom {
 using TaskNames = std::vector<std::string>;
 /// Hears how many of the tasks have ended, from one thread at a time.
 using TasksEnded = std::function<void(std::size_t)>;
-/// The tasks are all checks or all timings. When it returns, each has a record or a failure.
+/// The tasks are all of one stage. When it returns, each has a record or a failure.
 using Executor = std::function<void(const Journal&, const TaskNames&, const TasksEnded&)>;
 
 /// `isolation` is a wish, as for `find_isolation`.

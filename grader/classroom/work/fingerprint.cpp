@@ -6,6 +6,7 @@
 #include "base/machine.h"
 #include "base/storage.h"
 #include "base/text.h"
+#include "classroom/intake/choice.h"
 #include "classroom/work/tooling.h"
 #include "judge/catalog/inputs.h"
 #include "judge/compile/build.h"
@@ -27,7 +28,7 @@ std::string without_names(std::string_view line, std::map<std::string, std::size
   return plain;
 }
 
-Published compile_solutions(const std::vector<const NamedExercise*>& exercises) {
+Published compile_solutions(const std::vector<const NamedExercise*>& exercises, const Journal& journal) {
   struct Solution {
     const NamedExercise* exercise;
     fs::path file;
@@ -35,15 +36,23 @@ Published compile_solutions(const std::vector<const NamedExercise*>& exercises) 
   };
   std::vector<Solution> solutions;
   for (const NamedExercise* exercise : exercises) {
-    // The library solutions are left out: everyone who calls the same function gets the same kernels.
-    for (const char* variant : {"", ".naive", ".tuned"}) solutions.push_back({exercise, exercise->solution(variant)});
+    for (const char* variant : PUBLISHED_VARIANTS) solutions.push_back({exercise, exercise->solution(variant)});
   }
   in_parallel(std::ssize(solutions), core_count(), [&](Index i) {
     auto& [exercise, file, fingerprint] = solutions[i];
     if (!fs::exists(file)) return;
     const std::unique_ptr<Build> built = build(
         {.sources = {read_source(file)}, .parameters = exercise->parameters, .include_folders = {file.parent_path()}});
-    if (!built->failure) fingerprint = fingerprint_of(read_file(built->binary()));
+    const std::string binary = built->failure ? "" : read_file(built->binary());
+    fingerprint = fingerprint_of(binary);
+    write_durably(published_ptx_file(file, journal), ptx_in(binary));
+  });
+  in_parallel(std::ssize(exercises), core_count(), [&](Index i) {
+    const std::string starter = starter_text(*exercises[i]);
+    if (!contains(starter, "__global__")) return;
+    const std::unique_ptr<Build> built =
+        build({.sources = {{"starter.cu", starter}}, .parameters = exercises[i]->parameters});
+    if (!built->failure) write_durably(starter_ptx_file(*exercises[i], journal), ptx_in(read_file(built->binary())));
   });
   Published published;
   for (const auto& [exercise, file, fingerprint] : solutions) {
@@ -55,10 +64,23 @@ Published compile_solutions(const std::vector<const NamedExercise*>& exercises) 
 
 }  // namespace
 
-std::string fingerprint_of(std::string_view binary) {
+fs::path published_ptx_file(const fs::path& solution, const Journal& journal) {
+  return journal.folder() / "published" / solution.filename().replace_extension(".ptx");
+}
+
+fs::path starter_ptx_file(const NamedExercise& exercise, const Journal& journal) {
+  return published_ptx_file(exercise.name + ".starter.cu", journal);
+}
+
+std::string_view ptx_in(std::string_view binary) {
   std::string_view ptx = binary.substr(std::min(binary.find("\n.target sm_"), binary.size()));
   ptx = ptx.substr(0, std::min(ptx.find('\0'), ptx.find(".section")));
-  if (!contains(ptx, ".entry")) return "";
+  return contains(ptx, ".entry") ? ptx : "";
+}
+
+std::string fingerprint_of(std::string_view binary) {
+  const std::string_view ptx = ptx_in(binary);
+  if (ptx.empty()) return "";
   std::map<std::string, std::size_t> numbers;
   std::string code;
   for (const std::string& whole : split(ptx, '\n')) {
@@ -76,12 +98,17 @@ bool calls_a_library(std::string_view binary) {
 
 Published published_fingerprints(const std::vector<const NamedExercise*>& exercises, const Journal& journal) {
   const auto key_of = [](const NamedExercise& exercise) {
-    return exercise.name + " " + tooling_for(exercise).toolkit + solutions_digest(exercise);
+    return exercise.name + " " + tooling_for(exercise).toolkit + solutions_digest(exercise) +
+           digest_of(starter_text(exercise));
   };
   Published stored = journal.published();
   std::vector<const NamedExercise*> unknown = exercises;
-  std::erase_if(unknown, [&](const NamedExercise* exercise) { return stored.contains(key_of(*exercise)); });
-  Published published = compile_solutions(unknown);
+  std::erase_if(unknown, [&](const NamedExercise* exercise) {
+    const bool lacks_ptx =
+        fs::exists(exercise->solution()) && !fs::exists(published_ptx_file(exercise->solution(), journal));
+    return stored.contains(key_of(*exercise)) && !lacks_ptx;
+  });
+  Published published = compile_solutions(unknown, journal);
   for (const NamedExercise* exercise : exercises)
     published[exercise->name] = stored.emplace(key_of(*exercise), published[exercise->name]).first->second;
   journal.note_published(stored);

@@ -34,7 +34,8 @@ Json hand_in_json(const HandIn& hand_in) {
                {"source", hand_in.source},
                {"digest", hand_in.digest},
                {"superseded", hand_in.superseded},
-               {"once_answered", student.once_answered}};
+               {"once_answered", student.once_answered},
+               {"attachments", student.attachments}};
   json.update(work_json(student));
   return json;
 }
@@ -46,6 +47,7 @@ HandIn hand_in_from(const Json& json, const fs::path& store) {
                   .platform = json.at("platform"),
                   .owner = json.at("owner"),
                   .once_answered = json.at("once_answered")};
+  student.attachments = json.value("attachments", std::set<std::string>());
   if (!json.at("handed_in").is_null())
     student.handed_in = Time(std::chrono::seconds(json["handed_in"].get<std::int64_t>()));
   if (!json.at("days_late").is_null()) student.days_late = json["days_late"].get<int>();

@@ -47,14 +47,16 @@ Journal::Journal(const fs::path& folder, std::optional<std::uint64_t> seed, std:
   }
 }
 
-void Journal::add(const std::string& name, Task task) const {
+bool Journal::add(const std::string& name, Task task) const {
   const std::optional<Task> before = load_task(file(name, ".task"));
   if (before && before->tooling.is_private && !task.tooling.is_private)
     throw SetupError("this folder's marks are for a private exercise called " + task.exercise +
                      ", not the workbook's. Set PMPP_EXERCISES as it was then, or use another --out");
   fs::remove(file(name, ".failure"));
   if (before && task.tooling.gpu.empty()) task.tooling.gpu = before->tooling.gpu;
-  if (before != task) store_entry(file(name, ".task"), json_of(task));
+  if (before == task) return false;
+  store_entry(file(name, ".task"), json_of(task));
+  return before && before->texts == task.texts && fs::exists(file(name, ".record"));
 }
 
 std::vector<std::string> Journal::names() const {
@@ -77,6 +79,7 @@ void Journal::finish(const std::string& name, const Task& task, const Record& re
   write_durably(file(name, ".txt"), reports.text);
   write_durably(file(name, ".html"), reports.html);
   write_durably(file(name, ".json"), reports.json);
+  write_file(ptx_file(name), reports.ptx);
   Json entry = json_of(record);
   entry.update({{"version", PMPP_VERSION}, {"task", digest_of(json_text(json_of(task)))}});
   store_entry(file(name, ".record"), entry);
@@ -90,7 +93,8 @@ std::optional<Record> Journal::record(const std::string& name) const {
 }
 
 Reports Journal::reports(const std::string& name) const {
-  return {read_file(file(name, ".txt")), read_file(file(name, ".html")), read_file(file(name, ".json"))};
+  return {read_file(file(name, ".txt")), read_file(file(name, ".html")), read_file(file(name, ".json")),
+          fs::exists(ptx_file(name)) ? read_file(ptx_file(name)) : ""};
 }
 
 Published Journal::published() const {

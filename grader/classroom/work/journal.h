@@ -23,7 +23,10 @@ class Journal {
 
   /// A task that names no GPU takes that of the one before it, so that marks can be rescored where there is none.
   /// Throws SetupError if the workbook's exercise would take the place of a private one with its name.
-  void add(const std::string& name, Task task) const;
+  /// Says whether that makes a result out of date, although its file is the same.
+  bool add(const std::string& name, Task task) const;
+  /// The task is then to be done again.
+  void forget_result(const std::string& name) const { fs::remove(file(name, ".record")); }
   Task task(const std::string& name) const;
   /// Of every task that was ever added.
   std::vector<std::string> names() const;
@@ -34,6 +37,9 @@ class Journal {
   std::optional<Record> record(const std::string& name) const;
   /// Of a task that is finished.
   Reports reports(const std::string& name) const;
+
+  /// It need not exist.
+  fs::path ptx_file(const std::string& name) const { return file(name, ".ptx"); }
 
   Published published() const;
   void note_published(const Published& published) const;

@@ -10,15 +10,21 @@
 #include "base/text.h"
 #include "classroom/isolation/events.h"
 #include "classroom/isolation/isolation.h"
+#include "classroom/near_miss.h"
 #include "classroom/output/templates.h"
+#include "classroom/prediction.h"
 #include "classroom/speed.h"
 #include "classroom/work/fingerprint.h"
+#include "judge/profile/predict.h"
 #include "report/bench.h"
 #include "report/html/page.h"
 #include "report/text.h"
 
 namespace pmpp::classroom {
 namespace {
+
+/// More than this is a library's code, which says nothing of who wrote the file.
+constexpr std::size_t MAX_PTX_BYTES = 1 << 20;
 
 /// A scheduler that cancels a job, or a kernel that is short of memory, may end a compiler or a submission, and the
 /// judge cannot tell that from the file's own fault. Such a failure counts only if it happens again.
@@ -86,6 +92,25 @@ void summarise(const Result& result, const NamedExercise& exercise, Record& reco
   record.uses_library |= result.uses_library;
 }
 
+NamedExercise as_students_have_it(NamedExercise exercise) {
+  const std::vector<std::string> hidden = std::exchange(exercise.cases.hidden, {});
+  std::erase_if(exercise.cases.required, [&](const std::string& name) { return std::ranges::count(hidden, name) > 0; });
+  return exercise;
+}
+
+/// Any text of the check with the hidden cases could give one away, so only the kind of its fault is taken over.
+void add_hidden_failure(const Result& whole, Result& open, Record& record) {
+  record.hidden_failure = trim(whole.failed_case + " " + record.kind) + ": " + record.message;
+  record.message = whole.verdict == Verdict::Fail ? "it passes every case that you have, but fails a hidden one"
+                                                  : "a hidden case could not be checked";
+  open.verdict = whole.verdict;
+  open.goals = whole.goals;
+  open.findings = {
+      {.kind = whole.verdict == Verdict::Fail ? whole.findings.front().kind : Kind::Unsupported,
+       .message = record.message,
+       .advice = "Read the task again, and think of sizes and values that it allows and you have not tried."}};
+}
+
 std::string replay_command(const Task& task, const char* command) {
   const std::string name = fs::path(task.file).filename();
   return fmt::format("pmpp {} {}{}", command, shell_word(name.starts_with('-') ? "./" + name : name),
@@ -94,8 +119,10 @@ std::string replay_command(const Task& task, const char* command) {
 
 }  // namespace
 
-std::pair<Record, Reports> check_task(const Task& task, const NamedExercise& exercise, CheckOptions options) {
+std::pair<Record, Reports> check_task(const Task& task, const NamedExercise& exercise, const CheckOptions& given) {
+  CheckOptions options = given;
   Record record;
+  std::string ptx;
   std::once_flag first_run;
   // The binary is read on its way to its first run, which saves compiling it again.
   options.confine = [&](const Command& command) {
@@ -104,12 +131,43 @@ std::pair<Record, Reports> check_task(const Task& task, const NamedExercise& exe
       const std::string binary = read_file(command.arguments.at(1));
       record.fingerprint = fingerprint_of(binary);
       record.uses_library = calls_a_library(binary);
+      if (ptx_in(binary).size() <= MAX_PTX_BYTES) ptx = ptx_in(binary);
     });
   };
-  const Result result = check_twice_if_in_doubt(task, exercise, options);
-  summarise(result, exercise, record);
+  const NamedExercise open = as_students_have_it(exercise);
+  Result result = check_twice_if_in_doubt(task, open, options);
+  summarise(result, open, record);
+  if (result.verdict == Verdict::Pass && !exercise.cases.hidden.empty()) {
+    const Result whole = check_twice_if_in_doubt(task, exercise, options);
+    summarise(whole, exercise, record);
+    if (whole.verdict != Verdict::Pass) add_hidden_failure(whole, result, record);
+  }
   const std::string replay = replay_command(task, "check");
-  return {record, {result_text(result, replay), result_section(result, replay), json_text(to_json(result))}};
+  return {record,
+          {result_text(result, replay), result_section(result, replay), json_text(to_json(result)),
+           record.uses_library ? "" : ptx}};
+}
+
+std::pair<Record, Reports> weigh_task(const Task& task, const NamedExercise& exercise, const CheckOptions& options) {
+  const std::unique_ptr<Build> built = build({.sources = {{task.file, task.texts.at(task.file)}},
+                                              .parameters = exercise.parameters,
+                                              .include_folders = {fs::absolute(task.file).parent_path()},
+                                              .confine = [](const Command&) {}});
+  // It did compile for its check. A starter need not.
+  if (built->failure && task.file != STARTER_FILE) throw SetupError("the file did not compile a second time");
+  return {{.verdict = Verdict::Fail, .closeness = closeness_of(*built, exercise, options.seed)}, {}};
+}
+
+std::pair<Record, Reports> predict_task(const Task& task, const NamedExercise& exercise, const CheckOptions&) {
+  const emulator::GpuModel gpu = shipped_gpu(task.predicted_for);
+  const Forecast made = forecast({task.file, task.texts.at(task.file)}, exercise, task.timed_case, gpu);
+  if (!made.prediction) return {{.message = "its time cannot be predicted, since " + made.obstacle}, {}};
+  const std::string text =
+      fmt::format("{} µs on {}, as predicted. To see what limits it:\n{} --gpu {} --case {}\n",
+                  figure_text(made.prediction->microseconds), gpu.title, replay_command(task, "profile"),
+                  task.predicted_for, shell_word(task.timed_case));
+  return {{.predicted_microseconds = made.prediction->microseconds},
+          {text, html::render("speed", {{"text", text}}, html::CLASSROOM_TEMPLATES)}};
 }
 
 std::pair<Record, Reports> time_task(const Task& task, const NamedExercise& exercise, CheckOptions options) {

@@ -8,8 +8,12 @@ namespace pmpp::classroom {
 
 // Each throws SetupError if what went wrong is not the file's own doing.
 
-/// It confines nothing itself, and so is for a ward.
-std::pair<Record, Reports> check_task(const Task& task, const NamedExercise& exercise, CheckOptions options);
+// These three confine nothing themselves, and so are for a ward.
+/// Its reports say nothing of a hidden case but that one failed.
+std::pair<Record, Reports> check_task(const Task& task, const NamedExercise& exercise, const CheckOptions& options);
+std::pair<Record, Reports> weigh_task(const Task& task, const NamedExercise& exercise, const CheckOptions& options);
+std::pair<Record, Reports> predict_task(const Task& task, const NamedExercise& exercise, const CheckOptions& options);
+
 std::pair<Record, Reports> time_task(const Task& task, const NamedExercise& exercise, CheckOptions options);
 
 }  // namespace pmpp::classroom

@@ -14,6 +14,12 @@ struct LastRun {
   WrittenMarks written{};
   std::string gradebook_digest{};  ///< of the gradebook.csv that was written
   std::set<std::string> pages{};   ///< of feedback
+  fs::path groups{};
+  std::vector<std::string> past{};  ///< the paths of earlier years' work
+
+  // Of the last download, for a run that has none.
+  std::optional<std::chrono::system_clock::time_point> downloaded{};
+  std::vector<std::string> strays{};
 };
 
 /// Nothing if `state` has none.

@@ -48,7 +48,7 @@ Executor local_executor(int jobs, const std::string& wish) {
     require_hidden(journal.folder(), "everyone's work");
     require_hidden(TemporaryFolder().path(), "everyone's temporary files");
     // A file that is being timed has the GPU to itself.
-    const int at_once = journal.task(names.front()).timed_case.empty() ? jobs : 1;
+    const int at_once = journal.task(names.front()).needs_the_gpu_alone() ? 1 : jobs;
     std::mutex mutex;
     std::size_t count = 0;
     in_parallel(std::ssize(names), at_once, [&](Index i) {

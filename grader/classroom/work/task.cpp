@@ -24,6 +24,8 @@ Json json_of(const Task& task) {
           {"file", task.file},
           {"texts", task.texts},
           {"timed_case", task.timed_case},
+          {"predicted_for", task.predicted_for},
+          {"is_weighed", task.is_weighed},
           {"tooling",
            {{"grader", grader},
             {"exercise", exercise},
@@ -42,7 +44,9 @@ Task task_from(const Json& json) {
           json.at("texts"),
           json.value("timed_case", ""),
           {part("grader"), part("exercise"), part("toolkit"), part("host_compiler"), part("yardstick"), part("gpu"),
-           tooling.value("is_private", !was_in_the_first_release(json.at("exercise")))}};
+           tooling.value("is_private", !was_in_the_first_release(json.at("exercise")))},
+          json.value("predicted_for", ""),
+          json.value("is_weighed", false)};
 }
 
 Json json_of(const Record& record) {
@@ -54,6 +58,8 @@ Json json_of(const Record& record) {
              {"microseconds", record.speed->microseconds},
              {"tuned_microseconds", record.speed->tuned_microseconds}};
   }
+  Json faults = Json::array();
+  for (const auto& [message, line] : record.closeness.faults) faults.push_back({{"message", message}, {"line", line}});
   return {{"verdict", name_of(record.verdict)},
           {"kind", record.kind},
           {"message", record.message},
@@ -63,7 +69,11 @@ Json json_of(const Record& record) {
           {"fingerprint", record.fingerprint},
           {"isolation", record.isolation},
           {"on_gpu_alone", record.on_gpu_alone},
-          {"speed", speed}};
+          {"speed", speed},
+          {"predicted_microseconds", record.predicted_microseconds ? Json(*record.predicted_microseconds) : Json()},
+          {"right", record.closeness.right},
+          {"faults", faults},
+          {"hidden_failure", record.hidden_failure}};
 }
 
 Record record_from(const Json& json) {
@@ -82,6 +92,12 @@ Record record_from(const Json& json) {
     record.goals[goal] = met.is_null() ? std::nullopt : std::optional(met.get<bool>());
   if (const Json& speed = json.at("speed"); !speed.is_null())
     record.speed = {speed.at("case"), speed.at("microseconds"), speed.at("tuned_microseconds")};
+  if (const Json time = json.value("predicted_microseconds", Json()); !time.is_null())
+    record.predicted_microseconds = time.get<double>();
+  record.closeness.right = json.value("right", 0.0);
+  for (const Json& fault : json.value("faults", Json::array()))
+    record.closeness.faults.push_back({fault.at("message"), fault.at("line")});
+  record.hidden_failure = json.value("hidden_failure", "");
   return record;
 }
 

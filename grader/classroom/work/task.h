@@ -3,6 +3,7 @@
 #pragma once
 
 #include "judge/check.h"
+#include "judge/closeness.h"
 #include "report/json.h"
 
 namespace pmpp::classroom {
@@ -26,14 +27,17 @@ struct Tooling {
   bool operator==(const Tooling&) const = default;
 };
 
-/// One file to check, or to time.
+/// One file to check, to time, or to weigh for partial credit.
 struct Task {
   std::string exercise;
   std::string file;
   SourceTexts texts;         ///< of the file and its headers
   std::string timed_case{};  ///< the benchmark shape at which to time it, in place of a check
   Tooling tooling{};
+  std::string predicted_for{};  ///< a GPU's name, if that time is to be predicted and not measured
+  bool is_weighed = false;      ///< its closeness is wanted, in place of a check
 
+  bool needs_the_gpu_alone() const { return !timed_case.empty() && predicted_for.empty(); }
   bool operator==(const Task&) const = default;
 };
 
@@ -56,6 +60,9 @@ struct Record {
   std::string isolation{};
   bool on_gpu_alone = false;     ///< the emulator could not run it, and its values were right on a GPU
   std::optional<Speed> speed{};  ///< of a timed task. If that has none, `message` says why.
+  std::optional<double> predicted_microseconds{};  ///< in the same way
+  Closeness closeness{};                           ///< of a weighed task
+  std::string hidden_failure{};                    ///< what went wrong in a hidden case, for the instructor alone
 };
 
 /// The whole Result in each of its forms, which are large, and are read for one student at a time.
@@ -63,6 +70,7 @@ struct Reports {
   std::string text{};
   std::string html{};
   std::string json = "{}";
+  std::string ptx{};  ///< for the search for copies
 };
 
 Json json_of(const Task& task);

@@ -10,9 +10,13 @@ namespace pmpp::cli {
 struct GradeArguments {
   classroom::GradeOptions options;
   classroom::Placement placement;
+  bool is_dry_run = false;
 };
 
+/// With no submissions, it is a regrade.
 int grade_command(const GradeArguments& arguments);
 int bundle_command(classroom::BundleOptions options);
+int course_command(const fs::path& folder);
+int handout_command(const fs::path& course, const fs::path& out);
 
 }  // namespace pmpp::cli

@@ -67,17 +67,18 @@ const Instruction& run_noting_discards(Warp& warp, const Instruction* first, Lan
   return last;
 }
 
-/// Moves the ready path that should run next to the front, together with all lanes at the same place.
 /// Lanes in a deeper call go first, and then those of lowest rank: the others are ahead, and wait to be caught up.
+u64 order_of(const Warp& warp, const Path& path) {
+  return u64{~warp.launch.chains[path.chain].depth} << 32 | warp.launch.program.code[path.next].rank;
+}
+
+/// Moves the ready path that should run next to the front, together with all lanes at the same place.
 bool choose_path(Warp& warp) {
   std::vector<Path>& paths = warp.paths;
   if (paths.size() == 1) return paths[0].state == State::Ready;
-  const auto order = [&](const Path& path) {
-    return u64{~warp.launch.chains[path.chain].depth} << 32 | warp.launch.program.code[path.next].rank;
-  };
   Path* best = nullptr;
   for (Path& path : paths) {
-    if (path.state == State::Ready && (best == nullptr || order(path) < order(*best))) best = &path;
+    if (path.state == State::Ready && (best == nullptr || order_of(warp, path) < order_of(warp, *best))) best = &path;
   }
   if (best == nullptr) return false;
   std::swap(*best, paths[0]);
@@ -156,13 +157,17 @@ void meet_at_collective(Warp& warp, const Instruction& instruction) {
   }
 }
 
-PMPP_VECTORISED Turn run_paths(Warp& warp) {
+bool has_a_ready_path(Warp& warp) {
+  return choose_path(warp) || (warp.paths.size() > 1 && run_scattered_collective(warp) && choose_path(warp));
+}
+
+PMPP_VECTORISED Turn run_paths(Warp& warp, bool only_one_run = false) {
   Machine& machine = warp.launch.machine;
   const Instruction* code = warp.launch.program.code.data();
   const u64 turn_ends = machine.executed + QUANTUM;
   Turn turn = Turn::Idle;
   bool spun = false;
-  while (choose_path(warp) || (warp.paths.size() > 1 && run_scattered_collective(warp) && choose_path(warp))) {
+  while (!(only_one_run && turn == Turn::Worked) && has_a_ready_path(warp)) {
     const Path path = warp.paths[0];
     warp.chain = path.chain;
     const Instruction* first = code + path.next;
@@ -196,14 +201,57 @@ PMPP_VECTORISED Turn run_paths(Warp& warp) {
   return spun ? Turn::Spun : turn;
 }
 
-}  // namespace
-
-Turn run_warp(Warp& warp) {
+void begin_turn(Warp& warp) {
   warp.polled = false;
   for (Path& path : warp.paths) {
     if (path.state == State::Yielded) path.state = State::Ready;
   }
+}
+
+/// Runs the front path until it has done something that another thread could see, or has steered.
+Turn step_front_path(Warp& warp) {
+  Path& path = warp.paths[0];
+  const std::vector<Instruction>& code = warp.launch.program.code;
+  warp.chain = path.chain;
+  while (code[path.next].flow == Flow::Next) {
+    const Instruction& step = code[path.next++];
+    warp.launch.machine.executed += step.counted ? 1 : 0;
+    const LaneMask lanes = pass_guard(warp, step, path.lanes);
+    if (lanes != 0 && step.is_pure()) warp.define(step.result, lanes);
+    if (lanes != 0) step.run(warp, step, lanes);
+    if (!step.is_pure()) return Turn::Worked;
+  }
+  return run_paths(warp, true);
+}
+
+}  // namespace
+
+Turn run_warp(Warp& warp) {
+  begin_turn(warp);
   return warp.paths.empty() ? Turn::Idle : run_paths(warp);
+}
+
+Turn run_in_lockstep(Block& block) {
+  const Launch& launch = block.warps.front().launch;
+  const u64 turn_ends = launch.machine.executed + QUANTUM * block.warps.size();
+  for (Warp& warp : block.warps) begin_turn(warp);
+  Turn turn = Turn::Idle;
+  for (std::vector<Warp*> hindmost; launch.machine.executed < turn_ends; hindmost.clear()) {
+    u64 least = ~u64{0};
+    for (Warp& warp : block.warps) {
+      if (warp.paths.empty() || !has_a_ready_path(warp)) continue;
+      const u64 order = order_of(warp, warp.paths[0]);
+      if (order < least) hindmost.clear();
+      least = std::min(least, order);
+      if (order == least) hindmost.push_back(&warp);
+    }
+    if (hindmost.empty()) break;
+    for (Warp* warp : hindmost) {
+      const Turn step = step_front_path(*warp);
+      if (turn != Turn::Spun) turn = step;
+    }
+  }
+  return turn;
 }
 
 }  // namespace pmpp::emulator

@@ -30,4 +30,7 @@ inline bool is_more_to_blame(Path::State a, Path::State b) {
 /// Runs a warp until it exits, waits, spins or has had a fair share of instructions.
 Turn run_warp(Warp& warp);
 
+/// The same for all the warps of a block, a step at a time. Those that are furthest behind go first, and together.
+Turn run_in_lockstep(Block& block);
+
 }  // namespace pmpp::emulator

@@ -85,11 +85,11 @@ class Scheduler {
     for (int round = 1;; ++round) {
       if (machine_.executed > machine_.budget) stop(block, Fault::Kind::OutOfBudget);
       if (machine_.heartbeat) machine_.heartbeat();
-      Turn best = Turn::Idle;
+      Turn best = machine_.in_lockstep ? run_in_lockstep(block) : Turn::Idle;
       LaneMask live = 0;
       for (std::size_t i = 0; i < block.warps.size(); ++i) {
         Warp& warp = block.warps[machine_.runs_backwards ? block.warps.size() - 1 - i : i];
-        const Turn turn = run_warp(warp);
+        const Turn turn = machine_.in_lockstep ? best : run_warp(warp);
         best = further(best, turn);
         resident.spun |= turn == Turn::Spun;
         polled |= warp.polled;

@@ -87,6 +87,9 @@ struct Machine {
   u64 side_effects = 0;
   /// Warps take their turns from the last to the first, and so do the blocks of a grid that is resident all at once.
   bool runs_backwards = false;
+  /// A block's warps run as if they were one, so that a missing barrier does as little harm as it can. No GPU does so,
+  /// and observers do not hear of every run of instructions.
+  bool in_lockstep = false;
 
   u64 now() const { return executed + idle_time; }
 };

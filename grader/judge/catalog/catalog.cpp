@@ -34,6 +34,9 @@ void validate(const NamedExercise& exercise) {
   };
   require(exercise.trial != nullptr, "has no trial");
   require(!exercise.cases.required.empty(), "has no required case");
+  for (const std::string& name : exercise.cases.hidden)
+    require(std::ranges::count(exercise.all_cases(), name) == 0,
+            "has " + name + " both as a hidden case and in the open");
   for (const Goal& goal : exercise.goals) {
     require(std::ranges::count(exercise.cases.large, goal.at) == 1,
             "has a goal at " + goal.at + ", which is not one of its large cases");
@@ -71,6 +74,7 @@ void Catalog::add(const std::string& name, const std::filesystem::path& module, 
   exercise.name = name;
   exercise.workbook = workbook;
   validate(exercise);
+  std::ranges::copy(exercise.cases.hidden, std::back_inserter(exercise.cases.required));
   std::erase_if(exercises_, [&](const NamedExercise& one) { return one.name == name; });
   const auto order = [](const NamedExercise& one) { return std::tie(one.chapter, one.position, one.name); };
   const auto place = std::ranges::upper_bound(exercises_, order(exercise), {}, order);

@@ -87,6 +87,10 @@ struct BackendOptions {
   std::uint64_t patience = 1;
   /// Follows the emulator step by step.
   inspect::Inspector* inspector = nullptr;
+  /// Every error is a warning, and the emulator goes on for as long as it can. That gives no verdict.
+  bool forgives = false;
+  /// See `Machine::in_lockstep`. Nothing looks for races, or counts.
+  bool in_lockstep = false;
 };
 
 class Backend {

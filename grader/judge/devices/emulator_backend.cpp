@@ -47,6 +47,7 @@ class EmulatorBackend : public Backend {
   EmulatorBackend(const BackendOptions& options, const emulator::GpuModel& gpu)
       : limits_(options.timeout ? TimeLimits{.wall = *options.timeout} : HOST_LIMITS),
         overlooks_moved_code_(options.overlooks_moved_code),
+        forgives_(options.forgives),
         patience_(options.patience),
         multiprocessors_(gpu.multiprocessors),
         inspector_(options.inspector),
@@ -59,8 +60,9 @@ class EmulatorBackend : public Backend {
                  .frames = options.build.notes.frames,
                  .shared_file = session_.shared_file(),
                  .shares_managed_memory = false,
-                 .pardons = [this](const Finding& one) { return may_be_harmless(one) || overlooks(one); },
+                 .pardons = [this](const Finding& one) { return forgives_ || may_be_harmless(one) || overlooks(one); },
                  .heartbeat = [this] { heartbeat(); },
+                 .checks = !options.in_lockstep,
                  .observers = {&footprints_},
                  .stepper = inspector_,
                  .on_race =
@@ -69,6 +71,7 @@ class EmulatorBackend : public Backend {
                      }}),
         ledger_(options.metered_for != nullptr ? static_cast<Driver&>(recorder_) : device_, session_.shared_file()) {
     if (options.metered_for != nullptr) device_.machine().observers.push_back(&meter_);
+    device_.machine().in_lockstep = options.in_lockstep;
   }
 
   void call(const SolveCall& call, Outcome& outcome) override {
@@ -114,10 +117,10 @@ class EmulatorBackend : public Backend {
       return false;
     };
     // A copy of unwritten bytes may have brought values that happen to be right.
-    for (Index i = 0; region.undefined != 0 && i < array.size; ++i) {
+    for (Index i = 0; !forgives_ && region.undefined != 0 && i < array.size; ++i) {
       if (is_unwritten(i)) std::memset(region.data.get() + i * size, poison_for(array.element), size);
     }
-    if (!array.is_pinned) return {region.data.get(), is_unwritten, true};
+    if (!array.is_pinned) return {region.data.get(), is_unwritten, !forgives_};
     // All of a page counts as written once the host has touched it.
     return {region.data.get(),
             [&region, element = array.element](Index i) { return is_poison(region.data.get(), element, i); }};
@@ -126,7 +129,7 @@ class EmulatorBackend : public Backend {
   void require_defined(const HostArray& array, int id, Outcome& outcome) override {
     const Region& region = *regions_[id];
     const u64 bytes = array.counted_bytes();
-    for (u64 offset = 0; region.undefined != 0 && offset < bytes; ++offset) {
+    for (u64 offset = 0; !forgives_ && region.undefined != 0 && offset < bytes; ++offset) {
       if (region.state(offset) <= emulator::DEFINED) continue;
       const std::string element = emulator::element_name(device_.sources(), region, static_cast<Index>(offset), 1);
       device_.log().add(emulator::undefined_value(device_.sources(), device_.machine().origins[region.state(offset)],
@@ -273,6 +276,7 @@ class EmulatorBackend : public Backend {
 
   TimeLimits limits_;
   bool overlooks_moved_code_;
+  bool forgives_;
   std::uint64_t patience_;
   int multiprocessors_;
   inspect::Inspector* inspector_;

@@ -61,6 +61,18 @@ TEST_CASE("classroom: Gradescope gives no points for values that nothing checked
   CHECK(results["tests"][0]["name"] == "blur (no mark yet)");
 }
 
+TEST_CASE("classroom: a bundle refuses an entry for a student that could never apply") {
+  Course course(FileTree{});
+  const auto refusal = [&](Autograder platform, const std::string& student) {
+    course.set_rubric("exercises = ['sort']\n[students.'" + student + "']\nextension_days = 2");
+    return setup_error_of(
+        [&] { classroom::write_bundle({platform, course.folder.path(), course.options.files.rubric}, catalog()); });
+  };
+  for (const char* id : {"7", "s101"})
+    CHECK(contains(refusal(Autograder::Gradescope, id), "rubric.toml:2: Gradescope knows a student by"));
+  CHECK(contains(refusal(Autograder::PrairieLearn, "a@example.edu"), "rubric.toml:2: PrairieLearn does not tell"));
+}
+
 TEST_CASE("classroom: Gradescope's zip has its scripts at the root, and no solution") {
   const TemporaryFolder folder;
   const fs::path zip = folder.path() / "autograder.zip";

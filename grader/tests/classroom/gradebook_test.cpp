@@ -37,7 +37,11 @@ void check_filling(const FileTree& files, const std::string& both, const std::st
     course.options.files.column = column;
     course.set_gradebook(save(gradebook_side(both, false)));
     course.grade();
-    CHECK(course.output("gradebook.csv") == save(gradebook_side(both, true)));
+    // Excel needs the mark to read UTF-8.
+    const std::string filled = save(gradebook_side(both, true));
+    const bool gains_mark =
+        valid_utf8(filled) == filled && !filled.starts_with(BYTE_ORDER_MARK) && contains(filled, "\xc3");
+    CHECK(course.output("gradebook.csv") == std::string(gains_mark ? BYTE_ORDER_MARK : "") + filled);
   }
 }
 
@@ -156,7 +160,7 @@ TEST_CASE("classroom: with no export, the gradebook has the platform's own form"
     return replace_all(course.output("gradebook.csv"), "\r", "");
   };
   CHECK(written(CANVAS_CLASS) ==
-        "Student,ID,Section,Lab 1\nPoints Possible,,,100\n017s,17,,100\n018studént,18,,50\nstudent019,19,,\n");
+        "\ufeffStudent,ID,Section,Lab 1\nPoints Possible,,,100\n017s,17,,100\n018studént,18,,50\nstudent019,19,,\n");
   CHECK(
       written(MOODLE_CLASS)
           .starts_with(

@@ -7,6 +7,7 @@
 
 #include "classroom/isolation/view.h"
 #include "judge/compile/build.h"
+#include "judge/compile/toolkit.h"
 #include "judge/devices/gpu.h"
 #include "judge/schedule.h"
 #include "tests/classroom/support/course.h"

@@ -14,14 +14,18 @@ TEST_CASE("classroom: a Moodle group's id is never taken for a participant's") {
       "Participant 71,Student A,Red Pandas,\nParticipant 72,Student B,Red Pandas,\n"
       "Participant 73,Student C,Blue Jays,\nParticipant 74,Student D,Blue Jays,\n";
   const std::string with_no_groups = replace_all(replace_all(rows, "Red Pandas", ""), "Blue Jays", "");
-  for (const std::string& worksheet : {"Identifier,Full name,Group,Grade\n" + rows, "ID,Name,Gruppe,Grade\n" + rows,
-                                       "Identifier,Full name,Status,Grade\n" + with_no_groups}) {
+  for (const char* header : {"Identifier,Full name,Group,Grade\n", "ID,Name,Gruppe,Grade\n", "ID,Name,Hópur,Grade\n"}) {
     Course course(MOODLE_GROUPS);
-    course.set_gradebook(worksheet);
-    CHECK(course.grade() == "71= 72= 73= 74= group-71=0 group-73=100");
-    CHECK(course.output("gradebook.csv") == worksheet);
-    CHECK(contains(course.output("index.html"), "seems to be by group"));
+    course.set_gradebook(header + rows);
+    CHECK(course.grade() == "71=100 72=100 73=0 74=0");
+    CHECK(course.last_cells() == "100,100,0,0");
   }
+  Course course(MOODLE_GROUPS);
+  const std::string worksheet = "Identifier,Full name,Status,Grade\n" + with_no_groups;
+  course.set_gradebook(worksheet);
+  CHECK(course.grade() == "71= 72= 73= 74= group-71=0 group-73=100");
+  CHECK(course.output("gradebook.csv") == worksheet);
+  CHECK(contains(course.output("index.html"), "seems to be by group"));
 }
 
 TEST_CASE("classroom: with no worksheet, Moodle's groups get no participant's id") {

@@ -72,6 +72,40 @@ TEST_CASE("classroom: points for speed are refused where there is no GPU, and le
   CHECK(course.grade() == "fair=100 fast=100 racy=0 slow=87.5 thrust=100");
 }
 
+TEST_CASE("classroom: with no GPU, points for speed go by bands of the reference's predicted time") {
+  const classroom::Scheme scheme{.correctness = 40, .speed = 60, .speed_gpu = "h100", .yardstick = {100, 80}};
+  const auto share_at = [&](double time) {
+    return classroom::score_record({}, scheme, {.predicted_microseconds = time}).share;
+  };
+  for (const auto& [time, share] :
+       std::map<double, double>{{60, 1}, {200, 1}, {201, 0.8}, {400, 0.8}, {800, 0.6}, {801, 0.4}})
+    CHECK(share_at(time).value() == doctest::Approx(share));
+  CHECK_FALSE(share_at(40));
+  CHECK_FALSE(classroom::score_record({}, scheme, {.message = "its time cannot be predicted"}).share);
+  CHECK(contains(
+      setup_error_of([] { classroom::parse_rubric("speed_gpu = 'h100'\nspeed_bands = [2, 3]", "r", catalog()); }),
+      "r:2: a prediction may be off"));
+}
+
+TEST_CASE("classroom: predicted times give marks, whatever GPU files the machine has") {
+  const std::string right = right_vectoradd();
+  const std::string launch = "{ add<<<";
+  Course course({{"a/vectoradd.cu", right},
+                 {"b/vectoradd.cu", replace_all(right, launch, "{ for (int i = 0; i < 20; ++i) add<<<")},
+                 {"c/vectoradd.cu", replace_all(right, launch, "{ if (n < 16'000'000) add<<<")}});
+  course.set_rubric(
+      "speed_gpu = 'h100'\n[exercises]\nvectoradd = { speed = 100, speed_bands = [4], speed_case = 'n=16777216' }");
+  write_tree(course.folder.path(), {{"pmpp/gpus/h100.gpu.json", "damaged"}});
+  const Finished finished =
+      run_pmpp({"grade", course.options.files.submissions, "--out", course.options.out, "--rubric",
+                course.options.files.rubric, "--isolation", "optional", "--no-copies"},
+               {.variables = {{"XDG_CONFIG_HOME", course.folder.path()}}});
+  INFO(finished.output);
+  CHECK(course.last_cells() == "100,50,");
+  CHECK(contains(finished.output, "less than the GPU allows"));
+  CHECK(contains(course.output("feedback/b.html"), "over 4 times earns 0 % of the points for speed"));
+}
+
 TEST_CASE("classroom: on a GPU, a file that does its work many times over loses points for speed" * needs_gpu()) {
   const std::string right = right_vectoradd();
   Course course({{"a/vectoradd.cu", right},

@@ -1,21 +1,12 @@
-// Takes each barrier and each bounds guard out of each reference solution, one at a time. All the mutants of a file
-// are in one build, and an environment variable picks among them.
-#include <fmt/format.h>
-
+// Takes each barrier and each bounds guard out of each reference solution, one at a time.
 #include <algorithm>
-#include <regex>
 
 #include "judge/schedule.h"
+#include "tests/support/mutants.h"
 #include "tests/support/selection.h"
 
 namespace pmpp::test {
 namespace {
-
-struct Mutant {
-  std::string line;     ///< of the reference, trimmed
-  std::string removed;  ///< the barrier, or the comparison with a size
-  bool is_barrier = false;
-};
 
 struct Harmless {
   const char* exercise;
@@ -31,55 +22,6 @@ constexpr Harmless HARMLESS[] = {
     {"attention", "that other lanes stored", "__syncwarp()"},
     {"attention", "still to be read", "__syncwarp()"},
 };
-
-constexpr const char* MUTANT_PRELUDE = R"(#include <cstdlib>
-__constant__ int mutant;
-__host__ __device__ inline bool is_mutant(int number) {
-#ifdef __CUDA_ARCH__
-  return mutant == number;
-#else
-  return false;
-#endif
-}
-template <class T> __host__ __device__ T unless_mutant(int number, T bound, int instead) { return is_mutant(number) ? T(instead) : bound; }
-void choose_mutant() {
-  const int number = std::atoi(std::getenv("PMPP_MUTANT"));
-  cudaMemcpyToSymbol(mutant, &number, sizeof number);
-}
-)";
-
-bool is_in_loop_header(const std::string& before) {
-  const std::size_t loop = before.rfind("for (");
-  return loop != std::string::npos &&
-         std::count(before.begin() + loop, before.end(), '(') > std::count(before.begin() + loop, before.end(), ')');
-}
-
-/// A guard compares with 0, with a parameter of `solve`, or with one of the usual names for a size.
-std::string with_mutants(const NamedExercise& one, std::vector<Mutant>& mutants) {
-  std::string sizes = R"(0|[mnk]|n[xyz]|rows|cols|\w*height|\w*width|lines|tiles|end|WARPS|padded_offsets\[lists\])";
-  for (const std::string& parameter : split(one.parameters, ',')) {
-    if (trim(parameter).starts_with("int ")) sizes += "|" + split(parameter, ' ').back();
-  }
-  const std::regex target(R"(__sync(?:threads|warp)\(\)|(<=?|>=) ()" + sizes + R"()(?=\)|;| \?| &&| \|\|))");
-  const std::string reference = read_file(solution_file(one));
-  std::string text = MUTANT_PRELUDE;
-  for (const std::string& commented : split(reference, '\n')) {
-    const std::string line = commented.substr(0, commented.find("//"));
-    std::size_t done = 0;
-    for (std::sregex_iterator match(line.begin(), line.end(), target); match != std::sregex_iterator(); ++match) {
-      const bool is_barrier = !(*match)[1].matched;
-      if (is_in_loop_header(line.substr(0, match->position())) || contains(line, "static_assert")) continue;
-      text += line.substr(done, match->position() - done);
-      text += is_barrier ? fmt::format("if (!is_mutant({})) {}", mutants.size(), match->str())
-                         : fmt::format("{} unless_mutant({}, {}, {})", match->str(1), mutants.size(), match->str(2),
-                                       match->str(2) == "0" ? "-(1 << 30)" : "1 << 30");
-      done = match->position() + match->length();
-      mutants.push_back({trim(commented), match->str(), is_barrier});
-    }
-    text += line.substr(done) + "\n";
-  }
-  return text.insert(text.find('{', text.find("void solve(")) + 1, " choose_mutant();");
-}
 
 }  // namespace
 
@@ -97,7 +39,7 @@ TEST_CASE("a reference solution fails without any one barrier or bounds guard") 
     cases.insert(cases.end(), one.cases.large.begin(), one.cases.large.end());
     for (std::size_t number = 0; number < mutants.size() && !built->failure; ++number) {
       const Mutant& mutant = mutants[number];
-      built->recipe.confine = [&](Command& command) { command.variables["PMPP_MUTANT"] = std::to_string(number); };
+      choose_mutant(*built, number);
       const std::vector<Finding> findings = emulate_cases({*built, sources}, {one, SEED}, cases).back().findings;
       INFO(one.name, " without `", mutant.removed, "` in: ", mutant.line, "\n",
            report_of(RunResult{.findings = findings, .sources = sources.texts()}));

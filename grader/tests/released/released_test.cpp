@@ -65,7 +65,8 @@ TEST_CASE_FIXTURE(Released, "a released workspace keeps its progress, its hints 
 }
 
 TEST_CASE_FIXTURE(Released, "a released run that was killed is finished with its seed, its rubric and today's goals") {
-  pmpp({"grade", "download", "--out", "marks", "--rubric", "rubric.toml", "--isolation", "optional"});
+  CHECK_SAYS(pmpp({"grade", "download", "--out", "marks", "--rubric", "rubric.toml", "--isolation", "optional"}),
+             "is not as it was: 2 files");
   check_marks_are_as_released();
 }
 
@@ -74,8 +75,11 @@ TEST_CASE_FIXTURE(Released,
   fs::rename(home.path() / "results.json", home.path() / "marks/results.json");
   const std::string file = "studenta_101_9001_vectoradd.cu";
   write_tree(home.path() / "later", {{file, read_file(original / "download" / file)}});
-  pmpp({"grade", "later", "--out", "marks", "--rubric", "rubric.toml", "--isolation", "optional"});
+  const std::string said =
+      pmpp({"grade", "later", "--out", "marks", "--rubric", "rubric.toml", "--isolation", "optional"});
   check_marks_are_as_released();
+  for (const char* piece : {"1 mark changed", "→ 13.95  vectoradd was marked by an earlier version of pmpp"})
+    CHECK_SAYS(said, piece);
 }
 
 TEST_CASE_FIXTURE(Released, "released marks for a private exercise are never redone on the workbook's of that name") {

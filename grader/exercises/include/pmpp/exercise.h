@@ -311,6 +311,8 @@ struct Cases {
   /// The sizes along which the work only repeats, such as `rows`. Where `pmpp profile` cannot sample a shape, it
   /// shrinks these and runs that whole. If there are none, it shrinks any.
   std::vector<std::string> repeating{};
+  /// Required too, and run after those. `pmpp handout` leaves them out, and a student's feedback names none.
+  std::vector<std::string> hidden{};
 };
 
 /// What the task allows of a size, such as "rows", or of a product of sizes, such as "rows*cols".

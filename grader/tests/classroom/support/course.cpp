@@ -30,6 +30,11 @@ std::string archive_bytes(const FileTree& files, int (*set_format)(archive*)) {
 
 void time_by_words(const classroom::Journal& journal, const std::string& name, const classroom::Task& task) {
   const std::string& text = task.texts.at(task.file);
+  if (!task.predicted_for.empty()) {
+    classroom::Record record{.message = "its time cannot be predicted"};
+    if (contains(text, "TAKES ")) record.predicted_microseconds = std::stod(text.substr(text.rfind(' ')));
+    return journal.finish(name, task, record, {text});
+  }
   BenchResult result;
   result.checked.verdict = contains(text, "REPLAYS") ? Verdict::Fail : Verdict::Pass;
   result.checked.findings = {{.kind = Kind::WrongResult, .message = "a stale value"}};
@@ -103,6 +108,7 @@ void judge_by_words(const classroom::Journal& journal, const classroom::TaskName
     } else {
       record.goals = {{"coalesced", !contains(text, "SLOW")}, {"own kernels", !record.uses_library}};
     }
+    if (task.is_weighed && contains(text, "RIGHT ")) record.closeness.right = std::stod(text.substr(text.rfind(' ')));
     record.on_gpu_alone = contains(text, "WGMMA");
     contains(text, "BREAKS_THE_GRADER") ? journal.note_failure(name, "the disk is full")
                                         : journal.finish(name, task, record, {text});
@@ -144,6 +150,35 @@ std::string Course::last_cells(std::size_t skipped) const {
   for (std::size_t row = skipped; row < sheet.rows().size(); ++row)
     cells += (row > skipped ? "," : "") + sheet.rows()[row].back();
   return cells;
+}
+
+void Course::set_groups(const std::string& bytes) {
+  write_file(options.files.groups = folder.path() / "groups.csv", bytes);
+}
+
+void Course::set_hand_marks(const std::string& bytes) const { write_tree(options.out, {{"hand-marks.csv", bytes}}); }
+
+std::string Course::regrade(const classroom::Scope& scope) {
+  const classroom::GradeOptions usual = options;
+  options.files = {};
+  options.scope = scope;
+  std::string marks;
+  const std::string refused = setup_error_of([&] { marks = grade(); });
+  options = usual;
+  return marks.empty() ? refused : marks;
+}
+
+FileTree files_in_zip(const fs::path& zip) {
+  FileTree files;
+  const classroom::ArchiveHandle reader(PMPP_ARCHIVE(archive_read_new)());
+  PMPP_ARCHIVE(archive_read_support_format_zip_seekable)(reader.get());
+  PMPP_ARCHIVE(archive_read_open_filename)(reader.get(), zip.c_str(), 1 << 16);
+  for (archive_entry* entry = nullptr; PMPP_ARCHIVE(archive_read_next_header)(reader.get(), &entry) == ARCHIVE_OK;) {
+    std::string& contents = files[PMPP_ARCHIVE(archive_entry_pathname)(entry)];
+    contents.resize(PMPP_ARCHIVE(archive_entry_size)(entry));
+    PMPP_ARCHIVE(archive_read_data)(reader.get(), contents.data(), contents.size());
+  }
+  return files;
 }
 
 std::string canvas_export(const std::vector<std::string>& cells, const std::string& heading) {

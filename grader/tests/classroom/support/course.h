@@ -15,6 +15,7 @@ void write_tree(const fs::path& folder, const FileTree& files);
 /// The bytes of a zip or a tar. Names are stored just as they are given, whatever they hold.
 std::string zip_bytes(const FileTree& files);
 std::string tar_bytes(const FileTree& files);
+FileTree files_in_zip(const fs::path& zip);
 /// `utf8` must lie below U+0800.
 std::string utf16_bytes(const std::string& utf8, bool big_endian = false);
 
@@ -26,7 +27,8 @@ bool isolation_works(const std::string& wish);
 
 /// Stands in for the judge: a file passes and meets its goals, unless it holds one of the words RACE, SLOW, LIBRARY,
 /// WGMMA, UNSUPPORTED or BREAKS_THE_GRADER. Its report is its own text. When it is timed, "TAKES 50" gives it 50 µs
-/// against the tuned solution's 100, and REPLAYS, NEVER_ENDS and NO_YARDSTICK are ways to get no time.
+/// against the tuned solution's 100, and REPLAYS, NEVER_ENDS and NO_YARDSTICK are ways to get no time. When it is
+/// weighed, "RIGHT 0.5" says how much of its output is right.
 void judge_by_words(const classroom::Journal& journal, const classroom::TaskNames& names,
                     const classroom::TasksEnded& ended);
 
@@ -42,6 +44,10 @@ struct Course {
   void set_download(const FileTree& files, const std::string& name = "download.zip");
   void set_rubric(const std::string& text);
   void set_gradebook(const std::string& bytes);
+  void set_groups(const std::string& bytes);
+  void set_hand_marks(const std::string& bytes) const;
+  /// As `grade`, with no download and no other file named. Gives the marks, or the message with which it refuses.
+  std::string regrade(const classroom::Scope& scope = {});
   /// With `judge_by_words`. Gives each id with its mark, as in "17=50 18=".
   std::string grade();
   /// The message with which `grade` refuses.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "protocol/channel.h"
 #include "tests/emulator/support/local_device.h"
 #include "tests/support/harness.h"
 

@@ -26,8 +26,8 @@ __global__ void nearest(const int2* masts, int* map) {
 }
 
 int main() {
-  std::vector<int2> masts;
-  for (int m = 0; m < MASTS; ++m) masts.push_back(make_int2(m * 23 % SIDE, m * m * 5 % SIDE));
+  std::vector<int2> masts(MASTS);
+  for (int m = 0; m < MASTS; ++m) masts[m] = make_int2(m * 23 % SIDE, m * m * 5 % SIDE);
   int2* gpu_masts;
   int* gpu_map;
   cudaMalloc(&gpu_masts, MASTS * sizeof(int2));

@@ -7,6 +7,7 @@
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <vector>
 
 /// Ends the program if a call has failed, or a kernel before it.
@@ -23,7 +24,7 @@ struct Image {
 
   /// The program's argument, if it has one, is the height.
   Image(int argc, char** argv) {
-    if (argc > 1) height = std::atoi(argv[1]);
+    if (argc > 1) height = std::stoi(argv[1]);
     std::vector<int> start(static_cast<size_t>(height) * width);
     for (int i = 0; i < height * width; ++i) start[i] = i;
     check(cudaMalloc(&pixels, start.size() * sizeof(int)));

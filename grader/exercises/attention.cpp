@@ -30,6 +30,7 @@ void trial(Trial& t) {
 
   const auto expected = t.tabulate(heads, [&](Index head) {
     std::vector<Attended> attended;
+    attended.reserve(kinds);
     for (Index kind = 0; kind < kinds; ++kind)
       attended.emplace_back(inputs, row_of({.data = queries.data()}, head * kinds + kind, dim));
     std::vector<Expected> answers(Index{tokens} * dim);

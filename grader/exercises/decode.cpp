@@ -34,6 +34,7 @@ void trial(Trial& t) {
 
   const auto groups = t.tabulate(Index{batch} * kv_heads, [&](Index index) {
     std::vector<Attended> attended;
+    attended.reserve(group);
     for (Index member = 0; member < group; ++member)
       attended.emplace_back(inputs, row_of(q, index * group + member, dim));
     for (Index row = 0; row < lengths[index / kv_heads]; ++row) {

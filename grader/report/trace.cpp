@@ -52,7 +52,7 @@ class WayText {
   std::string other_thread(const ThreadId& other) const {
     if (other.launch != thread_.launch)
       return fmt::format("{} in launch {}", thread_text(recording_, other), other.launch + 1);
-    const std::string words = thread_text(recording_, other);
+    std::string words = thread_text(recording_, other);
     if (other.block != thread_.block) return words;
     return other.thread == thread_.thread ? "this thread" : words.substr(0, words.find(" of block"));
   }

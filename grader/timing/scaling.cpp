@@ -33,13 +33,13 @@ std::map<std::string, Grids> grids_of(const Recording& recording, std::size_t su
   return grids;
 }
 
-struct Loop {
+struct BusyLoop {
   std::string kernel{};
   u32 nest = 0;
 };
 
 /// The one that ran the most instructions, unless some loop multiplies and adds floats.
-Loop busiest_loop(const Recording& recording) {
+BusyLoop busiest_loop(const Recording& recording) {
   std::map<std::pair<std::string, u32>, double> runs;
   for (const LaunchUsage& usage : recording.launches) {
     for (const InstructionUsage& one : usage.instructions) {
@@ -48,7 +48,7 @@ Loop busiest_loop(const Recording& recording) {
     }
   }
   const auto most = std::ranges::max_element(runs, {}, [](const auto& one) { return one.second; });
-  return most == runs.end() ? Loop() : Loop{most->first.first, most->first.second};
+  return most == runs.end() ? BusyLoop() : BusyLoop{most->first.first, most->first.second};
 }
 
 /// The loops in which each of many blocks reads through the whole of an array, with that array.
@@ -76,7 +76,7 @@ class Scaler {
         after_(grids_of(large.recording, large.sure_steps)),
         bounds_(grids_of(large.bounds, 0)),
         launches_carry_the_work_(large.grows_faster_than_arrays && launches_grow_as_the_work()),
-        busiest_(large.grows_faster_than_arrays && !launches_carry_the_work_ ? busiest_loop(small) : Loop()) {}
+        busiest_(large.grows_faster_than_arrays && !launches_carry_the_work_ ? busiest_loop(small) : BusyLoop()) {}
 
   double growth_of(const UsedArray& array) const {
     const auto found = large_.recording.sizes.find(array.identity);
@@ -164,7 +164,7 @@ class Scaler {
   std::map<std::string, Grids> after_;
   std::map<std::string, Grids> bounds_;
   bool launches_carry_the_work_;
-  Loop busiest_;
+  BusyLoop busiest_;
 };
 
 }  // namespace

@@ -75,8 +75,8 @@ __device__ __forceinline__ bool move_tile(SharedPairs<T>& shared, const Job& job
 
 template <class T, int PASS, class From, class To>
 __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM) move_pairs(Job job, From from, To to) {
-  extern __shared__ uint2 memory[];
-  auto& shared = *reinterpret_cast<SharedPairs<T>*>(memory);
+  extern __shared__ uint2 pair_memory[];
+  auto& shared = *reinterpret_cast<SharedPairs<T>*>(pair_memory);
   const int tile = take_tile(shared.ledger, job), size = min(T::TILE, job.n - tile * T::TILE);
 
   // Where atomics were served out of order, the tile is moved again, to the same runs. The barrier also keeps that

@@ -40,7 +40,9 @@ def with_figures(page: Path, text: str) -> str:
 def with_chapters(text: str) -> str:
     """For a page of docs/ that has the comment."""
     lessons = "".join(f"- [{title_of(lesson)}](../{lesson})\n" for lesson in matching("chapters/*/README.md"))
-    return text.replace("<!-- chapters -->", f'<section class="chapters" markdown>\n\n## Chapters\n\n{lessons}\n</section>')
+    return text.replace(
+        "<!-- chapters -->", f'<section class="chapters" markdown>\n\n## Chapters\n\n{lessons}\n</section>'
+    )
 
 
 def with_solutions(page: Path, text: str) -> str:

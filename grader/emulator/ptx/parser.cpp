@@ -64,9 +64,9 @@ class Parser {
   void parse_section() {
     std::string& text = module_.sections[std::string(lexer_.next().text)];
     lexer_.accept("{");
-    const char* start = lexer_.peek().text.data();
+    const auto* start = lexer_.peek().text.begin();
     while (lexer_.peek().text != "}") lexer_.next();
-    text.append(start, lexer_.next().text.data());
+    text.append(start, lexer_.next().text.begin());
   }
 
   /// The directives that declare nothing.

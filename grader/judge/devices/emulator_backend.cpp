@@ -213,6 +213,7 @@ class EmulatorBackend : public Backend {
 
   std::vector<inspect::LentArray> lent_arrays(const SolveCall& call) const {
     std::vector<inspect::LentArray> lent;
+    lent.reserve(call.arrays.size());
     for (const HostArray& array : call.arrays)
       lent.push_back({regions_[lent.size()], format_of(array.element), array.shape, array.role != Role::Output});
     return lent;

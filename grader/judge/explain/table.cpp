@@ -55,7 +55,7 @@ std::string grids_of(const Cells& cells, const std::vector<Mark>& marks, Index c
       got += fmt::format("{:>{}}{} ", cells.got[i], width, marks[i] == Mark::Right ? ' ' : '*');
       expected += fmt::format("{}{:>{}}", i > first ? "  " : "", cells.expected[i], width);
     }
-    text += "\n" + got + "  " + expected;
+    text += fmt::format("\n{}  {}", got, expected);
   }
   return text;
 }

@@ -57,11 +57,11 @@ Json roof_values(const char* name, double multiply_adds_a_cycle, const emulator:
 
 std::string name_of(const Interval& interval, const Prediction& prediction) {
   switch (interval.kind) {
-    case Step::Kind::Launch: return clipped(prediction.kernels[interval.kernel].kernel, MAX_SHOWN_BYTES);
-    case Step::Kind::Fill: return "fill";
-    case Step::Kind::Library: return "library";
-    case Step::Kind::Upload: return "copy from the host";
-    case Step::Kind::Download: return "copy to the host";
+    case timing::Step::Kind::Launch: return clipped(prediction.kernels[interval.kernel].kernel, MAX_SHOWN_BYTES);
+    case timing::Step::Kind::Fill: return "fill";
+    case timing::Step::Kind::Library: return "library";
+    case timing::Step::Kind::Upload: return "copy from the host";
+    case timing::Step::Kind::Download: return "copy to the host";
     default: return "copy";
   }
 }
@@ -99,7 +99,8 @@ Json timeline_values(const Prediction& prediction) {
       streams.push_back({{"name", streams.empty() ? "default stream" : fmt::format("stream {}", streams.size())},
                          {"bars", Json::array()}});
     streams[interval.stream]["bars"].push_back(
-        {{"colour", interval.kind == Step::Kind::Launch ? std::to_string(colour_of_kernel(interval.kernel)) : "copy"},
+        {{"colour",
+          interval.kind == timing::Step::Kind::Launch ? std::to_string(colour_of_kernel(interval.kernel)) : "copy"},
          {"left", rounded(100 * interval.start / prediction.microseconds)},
          {"width", rounded(100 * (interval.end - interval.start) / prediction.microseconds)},
          {"title", name_of(interval, prediction) + ", " + time_text(interval.end - interval.start)}});

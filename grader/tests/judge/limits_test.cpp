@@ -38,8 +38,8 @@ std::string made_up_case(const NamedExercise& one, Random& random, double most_w
     std::string& part = changed[random.integer(0, std::ssize(changed) - 1)];
     const auto limit = std::ranges::find(one.limits, part.substr(0, part.find('=')), &Limit::of);
     if (limit == one.limits.end()) continue;
-    const auto span = static_cast<double>(std::min<Index>(limit->most - limit->least, 3000) / limit->multiple_of);
-    const auto steps = static_cast<Index>(std::pow(span + 2, random.uniform())) - 1;
+    const Index span = std::min<Index>(limit->most - limit->least, 3000) / limit->multiple_of;
+    const auto steps = static_cast<Index>(std::pow(static_cast<double>(span + 2), random.uniform())) - 1;
     part = fmt::format("{}={}", limit->of, limit->least + steps * limit->multiple_of);
     if (work_of(changed) <= std::max(most_work, work_of(parts)) && refusal_of(one, name_of(changed)).empty())
       parts = changed;

@@ -219,6 +219,8 @@ def test_it_listens_on_loopback_alone_and_shares_its_port_with_nobody(served: Se
     port = urlsplit(served.address).port
     sockets = subprocess.check_output(["ss", "-Hltn", f"sport = :{port}"], text=True).splitlines()
     assert [line.split()[3] for line in sockets] == [f"127.0.0.1:{port}"]
-    second = subprocess.run([PMPP, "serve", "--port", str(port)], cwd=served.workspace, capture_output=True, timeout=60)
+    second = subprocess.run(
+        [PMPP, "serve", "--port", str(port)], cwd=served.workspace, capture_output=True, timeout=60, check=False
+    )
     assert second.returncode == 2
     assert b"cannot listen on port" in second.stderr

@@ -48,6 +48,7 @@ TEST_CASE("every exercise has kernels that are slow in different ways, and they 
   int with_every_way = 0;
   for (const NamedExercise& one : catalog().all()) {
     std::vector<const Specimen*> slow;
+    slow.reserve(WAYS.size());
     for (const std::string& way : WAYS) slow.push_back(slow_specimen(one, way));
     for (std::size_t i = 0; i < COMMON_WAYS && is_chosen(one); ++i) CHECK_MESSAGE(slow[i], one.name, ": ", WAYS[i]);
     std::erase(slow, nullptr);

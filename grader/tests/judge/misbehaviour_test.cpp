@@ -128,7 +128,7 @@ TEST_CASE("wrong usage and a broken set-up exit with 2 and name the cause") {
       {{"check", test_file("CMakeLists.txt")}, "--exercise"},
       {{"check", test_file("support")}, "holds no file"},
       {{"check", "/dev/zero", "--exercise", "sort"}, "not a regular file"},
-      {{"check", file, "--case", "n=0"}, "from 1 to"},
+      {{"check", file, "--case", "n=0"}, "n is at least 1"},
       {{"check", file, "--device", "emulator", "--case", "n=52428800"}, "needs a GPU"},
       {{"check", file, "--seed", "-1"}, "--seed"},
       {{"check", file, "--timeout", "0"}, "--timeout"},

@@ -57,4 +57,12 @@ std::vector<fs::path> lessons() {
   return pages;
 }
 
+std::vector<fs::path> sampled_lessons(std::size_t step, std::size_t turn) {
+  std::vector<fs::path> all = lessons();
+  if (is_thorough() || !environment("PMPP_LESSONS").empty() || environment("PMPP_REWRITE_FIGURES") == "1") return all;
+  std::vector<fs::path> sample;
+  for (std::size_t i = turn; i < all.size(); i += step) sample.push_back(all[i]);
+  return sample;
+}
+
 }  // namespace pmpp::test

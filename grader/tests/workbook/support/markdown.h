@@ -23,5 +23,7 @@ bool is_run_of_lines(const std::vector<std::string>& part, const std::vector<std
 
 /// Each chapter's README.md, in order. If PMPP_ONLY names exercises or PMPP_LESSONS numbers, it is only of those.
 std::vector<fs::path> lessons();
+/// For a test that compiles much of each: one of every `step`, unless the run is thorough or names its lessons.
+std::vector<fs::path> sampled_lessons(std::size_t step, std::size_t turn);
 
 }  // namespace pmpp::test

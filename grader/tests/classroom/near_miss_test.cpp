@@ -28,11 +28,23 @@ std::string only_copies(const NamedExercise& one) {
   return fmt::format(R"(#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cstdint>
+template <class U> __device__ double number(U value) {{ return double(value); }}
+__device__ double number(float4 value) {{ return value.x; }}
+template <class T> __device__ void put(T& to, double value) {{ to = T(value); }}
+__device__ void put(float4& to, double value) {{ to = make_float4(value, value, value, value); }}
 template <class T, class U> __global__ void copy(T* to, const U* from) {{
-  for (int i = blockIdx.x * 256 + threadIdx.x; i < 1 << 14; i += 4096) to[i] = T(double(from[i]));
+  for (int i = blockIdx.x * 256 + threadIdx.x; i < 1 << 14; i += 4096) put(to[i], number(from[i]));
 }}
 extern "C" void solve({}) {{ {} }})",
                      one.parameters, launches);
+}
+
+/// Without these guards a count is wrong that every result depends on, so no output is right, and none earns credit.
+bool spoils_every_value(const NamedExercise& one, const Mutant& mutant) {
+  const bool sorts = one.name == "sort" || one.name == "sort_pairs";
+  return (one.name == "equalize" && contains(mutant.line, "left_over < n")) ||
+         (sorts && contains(mutant.line, "col < cols ? row[col]")) ||
+         (one.name == "sort" && contains(mutant.line, "if (col < cols) row[col] ="));
 }
 
 void check_slips_beat_no_work(const NamedExercise& one) {
@@ -50,7 +62,8 @@ void check_slips_beat_no_work(const NamedExercise& one) {
     const std::string about = fmt::format("{} {:.2f}, a copy {:.2f}, without `{}` in: {}", one.name, gain, copy,
                                           mutants[number].removed, mutants[number].line);
     if (!environment("PMPP_ONLY").empty()) MESSAGE(about);
-    CHECK_MESSAGE(std::round(100 * gain) > std::round(100 * std::max(copy, idle)), about);
+    const bool earns_more = std::round(100 * gain) > std::round(100 * std::max(copy, idle));
+    CHECK_MESSAGE(earns_more != spoils_every_value(one, mutants[number]), about);
   }
 }
 

@@ -43,7 +43,7 @@ TEST_CASE("an objection admits every right answer, and says why another is wrong
       {{"takes the least parent", {{"atomicMax(&parent[to[e]]", "atomicMin((unsigned*)&parent[to[e]]"}}},
        {"takes any neighbour",
         {{"level[from[e]] + 1 == level[to[e]]", "level[from[e]] < INT_MAX && to[e] != 0"}},
-        R"(wrong-result: parent\[\d+\] is \d+, but that is on no shortest path\n\d+ of the 100 elements are wrong\.$)"},
+        R"(wrong-result: parent\[\d+\] is \d+, but that is on no shortest path\nIt is made from .*\n\d+ of the 100 elements are wrong\.$)"},
        {"gives the edge for its vertex",
         {{"], from[e]);", "], e + 1000000);"}},
         R"(wrong-result: parent\[(\d+)\] is \d+, but no edge leads from there to \1\n)"},
@@ -127,7 +127,7 @@ TEST_CASE("a free tail may hold anything, and what comes before it may not") {
         R"(uninitialized: kept\[\d+\] is read before anything writes it, and that value reaches out\[\d+\])"},
        {"reverses",
         {{"= kept[i]", "= kept[*count - 1 - i]"}},
-        R"(wrong-result: out\[0\] is .*, but should be .*\n\d+ of the first \d+ elements are wrong\.$)"},
+        R"(wrong-result: out\[0\] is .*, but should be .*\nIt is made from x\[\d+\]\.\n\d+ of the first \d+ elements are wrong\.$)"},
        {"writes past the tail", {{"if (i < n && i < *count) out[i] = kept[i]", "out[i] = 0"}}, "out-of-bounds"},
        {"compacts on the host, and launches for show",
         {{"  cudaFree(kept);", R"(

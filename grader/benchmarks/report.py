@@ -87,16 +87,17 @@ def figures(results: Record) -> Iterator[str]:
             f"\nRows marked ‡ come from an earlier run, `{'`, `'.join(files)}`, and so perhaps from an earlier version"
             " of the solution. All the times in one row are from one run."
         )
-    solved = {source.name.split(".")[0] for source in ROOT.glob("solutions/*/*.tuned.cu")}
-    if missing := sorted(solved - {record["exercise"] for record in records}):
-        yield f"\nNot measured: {', '.join(missing)}."
+    written = {source.name.split(".")[0] for source in ROOT.glob("solutions/*/*.tuned.cu")}
+    solved = {record["exercise"] for record in records if "tuned" in record["times"] | record["failures"]}
+    if missing := sorted(written - solved):
+        yield f"\nTuned solutions that are not measured: {', '.join(missing)}."
     yield "\n### Headline shapes\n"
     tuned = [record for record in records if record["exercise"] in solved]
     yield from table([record for record in tuned if record["headline"]])
     yield from fft_table(records)
     yield "\n### Other shapes\n"
     yield from table([record for record in tuned if not record["headline"]])
-    yield "\n### Exercises with no tuned solution\n"
+    yield "\n### Exercises with no tuned time\n"
     yield from plain_table([record for record in records if record["exercise"] not in solved])
 
 

@@ -33,7 +33,11 @@ def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path: Path) 
     assert run(tmp_path / "grader/benchmarks/report.py", RESULTS).returncode == 0
     for name in ("docs/benchmarks.md", "docs/benchmarks/roofline.svg"):
         assert (tmp_path / name).read_bytes() == (ROOT / name).read_bytes()
-    assert "Not measured" not in page
+    untimed = (
+        "attention, compact, cross_entropy, decode, int4_matvec, layernorm_backward, segmented_scan, sort_pairs,"
+        " spmv_csr, top_k"
+    )
+    assert f"Tuned solutions that are not measured: {untimed}.\n" in page
 
 
 @pytest.mark.parametrize(

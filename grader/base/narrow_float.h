@@ -27,6 +27,24 @@ inline float half_to_float(u16 half) {
 inline float bf16_to_float(u16 value) { return std::bit_cast<float>(u32{value} << 16); }
 
 /// Rounds to nearest even.
+inline float e5m2_to_float(u8 value) { return half_to_float(static_cast<u16>(value << 8)); }
+
+/// It has no infinity. Its bits are those of a half that is 256 times as small.
+inline float e4m3_to_float(u8 value) {
+  return (value & 0x7f) == 0x7f ? NAN
+                                : 256 * half_to_float(static_cast<u16>((value & 0x80) << 8 | (value & 0x7f) << 7));
+}
+
+/// To the nearest finite value with so many bits of fraction, 3 for e4m3 or 2 for e5m2, and to even on a tie.
+inline u8 float_to_fp8(float value, int fraction_bits) {
+  if (std::isnan(value)) return 0x7f;
+  const int least_exponent = fraction_bits == 3 ? -6 : -14;
+  const float size = std::min(std::fabs(value), fraction_bits == 3 ? 448.0F : 57344.0F);
+  const int exponent = size == 0 ? least_exponent : std::max(std::ilogb(size), least_exponent);
+  const auto steps = static_cast<int>(std::nearbyint(std::ldexp(size, fraction_bits - exponent)));
+  return static_cast<u8>((((exponent - least_exponent) << fraction_bits) + steps) | (std::signbit(value) ? 0x80 : 0));
+}
+
 inline u16 float_to_half(float value) {
   const u32 bits = std::bit_cast<u32>(value);
   const u32 magnitude = bits & 0x7fffffffU;

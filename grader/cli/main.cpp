@@ -54,6 +54,15 @@ void add_gpu(CLI::App& command, std::string& gpu) {
   command.add_option("--gpu", gpu, "The GPU to predict times for; " + gpu + " unless given")->type_name("NAME");
 }
 
+/// A GPU that is named decides the architecture too: Hopper's, or else compute capability 8.0.
+void add_named_gpu(CLI::App& command, const std::string& purpose,
+                   const std::function<void(const std::string&, bool)>& set) {
+  const auto named = [set](const std::string& name) { set(name, timing::gpu_named(name).is_hopper()); };
+  command.add_option_function<std::string>("--gpu", named, purpose)->type_name("NAME");
+}
+
+constexpr const char* TO_EMULATE = "With h100, build and emulate the code for Hopper";
+
 void add_check(CLI::App& app, int& exit_code) {
   static CheckArguments arguments;
   CLI::App& command = *app.add_subcommand("check", "Grade files, folders or exercises");
@@ -63,6 +72,7 @@ void add_check(CLI::App& app, int& exit_code) {
       ->type_name("FILE|FOLDER|EXERCISE");
   add_chosen_exercise(command, arguments.exercise);
   add_device(command, arguments.device);
+  add_named_gpu(command, TO_EMULATE, [](const std::string&, bool is_hopper) { arguments.for_hopper = is_hopper; });
   add_seed(command, arguments.seed);
   command.add_option("--case", arguments.only_case, "Run only this case, or any sizes that the task allows")
       ->type_name("NAME");
@@ -138,7 +148,11 @@ void add_run(CLI::App& app, int& exit_code, const RunOptions& foreign) {
       ->type_name("FILE.cu")
       ->required();
   add_preprocessor(command, arguments.options);
-  add_gpu(command, arguments.options.gpu);
+  add_named_gpu(command, "The GPU to predict times for; naming h100 also runs the code for Hopper",
+                [](const std::string& name, bool is_hopper) {
+                  arguments.options.gpu = name;
+                  arguments.options.for_hopper = is_hopper;
+                });
   command.add_option("--devices", arguments.options.devices, "How many GPUs it finds; 2 unless given")
       ->type_name("N")
       ->check(CLI::Range(1U, MAX_DEVICES).description(""));
@@ -177,6 +191,8 @@ void add_trace(CLI::App& app, int& exit_code, const RunOptions& foreign) {
       ->type_name("N")
       ->check(CLI::Range(1, INT32_MAX).description(""))
       ->excludes(element);
+  add_named_gpu(command, TO_EMULATE,
+                [](const std::string&, bool is_hopper) { arguments.focus.for_hopper = is_hopper; });
   add_preprocessor(command, arguments.program);
   command.add_flag("--json", arguments.json, "Print JSON instead of text");
   command.add_option("--replay", arguments.replay)->group("");

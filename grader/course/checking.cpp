@@ -46,7 +46,8 @@ CheckOptions options_for(const CheckRequest& request) {
           .only_case = replace_all(request.only_case, " ", ""),
           .timeout = request.timeout,
           .jobs = std::min(core_count(), MAX_CHECK_JOBS),
-          .shows_output = request.shows_output};
+          .shows_output = request.shows_output,
+          .for_hopper = request.for_hopper};
 }
 
 FileToCheck work_to_check(const Study& study, const NamedExercise& exercise) {

@@ -15,6 +15,7 @@ struct CheckRequest {
   std::string only_case{};
   std::optional<Seconds> timeout{};
   bool shows_output = false;
+  std::optional<bool> for_hopper{};
 };
 
 /// What the judge is given. The seed is random unless the request has one.

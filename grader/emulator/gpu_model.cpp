@@ -5,6 +5,13 @@
 
 namespace pmpp::emulator {
 
+GpuModel GpuModel::as_hopper() const {
+  GpuModel hopper = *this;
+  hopper.capability = 90;
+  hopper.shared_bytes = 228 << 10;
+  return hopper;
+}
+
 // Registers are four banks, handed out in units of 256.
 int GpuModel::warps_by_registers(int registers_of_a_thread) const {
   const u64 of_a_warp = round_up(u64{WARP_SIZE} * std::max(registers_of_a_thread, 1), 256);
@@ -66,6 +73,7 @@ s64 GpuModel::attribute(u32 which) const {
       {cudaDevAttrManagedMemory, 1},
       {cudaDevAttrConcurrentManagedAccess, 1},
       {cudaDevAttrCooperativeLaunch, 1},
+      {cudaDevAttrClusterLaunch, is_hopper() ? 1 : 0},
       {cudaDevAttrStreamPrioritiesSupported, 1},
       {cudaDevAttrMemoryPoolsSupported, 1},
       {cudaDevAttrGlobalL1CacheSupported, 1},

@@ -9,6 +9,9 @@
 
 namespace pmpp::emulator {
 
+/// How the message ends when a program asks an earlier GPU for what only Hopper has.
+inline constexpr std::string_view NEEDS_HOPPER = "before Hopper. Give --gpu h100";
+
 /// How fast a GPU is. docs/timing.md says where each figure comes from. Cycles are those of a multiprocessor.
 struct GpuRates {
   double clock_mhz = 1000;
@@ -66,6 +69,9 @@ struct GpuModel {
   bool calibrated = false;  ///< whether its rates were measured on such a GPU
 
   bool operator==(const GpuModel&) const = default;
+  bool is_hopper() const { return capability == 90; }
+  /// The same, with Hopper's instructions and its shared memory.
+  GpuModel as_hopper() const;
   u64 opt_in_shared_bytes() const { return shared_bytes - reserved_shared_bytes; }
   /// How many warps fit one multiprocessor's registers.
   int warps_by_registers(int registers_of_a_thread) const;

@@ -18,7 +18,8 @@ void Writers::note(const Access& store, u32 line, u32 step) {
   const Warp& warp = store.warp;
   const Writer first = add({static_cast<u32>(launches_.size() - 1), warp.block.index, warp.index, line, step});
   for (const int lane : EachLane(store.lanes))
-    shadow_.set(*store.region, store.offsets[lane], store.form->size, first != 0 ? first + lane : 0);
+    shadow_.set(*store.region, store.offsets[lane], store.form->size,
+                first != 0 ? first + (store.ordered_by >= 0 ? store.ordered_by : lane) : 0);
 }
 
 void Writers::note(const emulator::Move& copy, u32 line) {

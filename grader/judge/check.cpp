@@ -13,6 +13,7 @@
 #include "judge/devices/gpu.h"
 #include "judge/flat_indices.h"
 #include "judge/goals.h"
+#include "judge/hopper.h"
 #include "judge/host_work.h"
 #include "judge/schedule.h"
 
@@ -50,6 +51,9 @@ class Check {
       all = {name};
     }
 
+    recipe_.for_hopper =
+        options_.for_hopper.value_or(gpu && emulator::GpuModel{.capability = gpu->capability}.is_hopper());
+    result_.asks_for_hopper = recipe_.for_hopper;
     if (!emulated.empty()) on_emulator(emulated);
     const bool was_too_large = is_users_own && !result_.cases.empty() && result_.cases[0].status == CaseStatus::NotRun;
     if ((emulated.empty() || was_too_large) && !gpu) refuse_as_too_large(all[0]);
@@ -92,6 +96,16 @@ class Check {
     BackendOptions backend{*built, sources, options_.timeout};
     std::vector<Outcome> outcomes =
         emulate_cases(backend, trial_, names, options_.jobs, counter("emulator", names.size()));
+    if (!built->recipe.for_hopper && turns_out_to_need_hopper(outcomes.back(), result_.sources)) {
+      recipe_.for_hopper = true;
+      return on_emulator(names);
+    }
+    // That this machine has a Hopper must not cost a verdict. The GPU itself still runs the code for it.
+    if (result_.asks_for_hopper && !options_.for_hopper && outcomes.back().status == CaseStatus::Unsupported) {
+      recipe_.for_hopper = result_.asks_for_hopper = false;
+      return on_emulator(names);
+    }
+    if (built->recipe.for_hopper && !result_.asks_for_hopper) result_.notes.emplace_back(GOT_HOPPER);
     const auto failed = [&] { return outcomes.back().status == CaseStatus::Failed; };
     if (failed()) {
       tell("looking for the cause");
@@ -151,6 +165,7 @@ class Check {
     tell("compiling for the GPU");
     Recipe recipe = recipe_;
     recipe.architecture = gpu.architecture();
+    recipe.for_hopper = false;
     recipe.direct = direct;
     const std::unique_ptr<Build> built = build(std::move(recipe));
     if (built->failure) {

@@ -28,6 +28,8 @@ struct CheckOptions {
   /// Hears what is being done, in a few words. It may be called from any thread, but from one at a time.
   std::function<void(const std::string&)> progress{};
   bool shows_output = false;
+  /// As in a Recipe. A GPU of this machine that takes part decides, unless this is set.
+  std::optional<bool> for_hopper{};
 };
 
 /// Whatever the submission does, this returns a Result. It throws only SetupError and Interrupted.

@@ -70,6 +70,7 @@ struct Result {
   std::vector<CaseResult> cases{};
   std::string gpu{};                 ///< its name, if one took part
   bool on_gpu_alone = false;         ///< the emulator could not run it, and its values were right on a GPU
+  bool asks_for_hopper = false;      ///< it was emulated as that, and would not be by itself
   bool uses_library = false;         ///< it launched a kernel of Thrust's or CUB's, in any case
   std::vector<std::string> notes{};  ///< what limits the verdict, such as a device that could not be used
 
@@ -87,6 +88,8 @@ struct Result {
   bool meets_all_goals() const;
 };
 
+inline constexpr const char* GOT_HOPPER = "It needs Hopper, so it ran as on a GPU of compute capability 9.0.";
+
 /// Of a program with a `main`.
 struct RunResult {
   std::vector<Finding> findings{};
@@ -96,7 +99,8 @@ struct RunResult {
   std::string predicted_for{};  ///< the GPU's title
   /// The predicted time of all the launches of each kernel, by its name with its template arguments.
   std::map<std::string, double> kernel_microseconds{};
-  int interrupted_by = 0;  ///< a signal
+  int interrupted_by = 0;     ///< a signal
+  bool needs_hopper = false;  ///< it got that unasked
 };
 
 /// Fail if any finding is an error, and otherwise Unsupported if any is that.

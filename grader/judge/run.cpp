@@ -20,8 +20,10 @@ namespace pmpp {
 namespace {
 
 Recipe recipe_for(const RunOptions& options) {
-  Recipe recipe{
-      .definitions = options.definitions, .options = options.compiler_options, .debug = options.inspector != nullptr};
+  Recipe recipe{.definitions = options.definitions,
+                .options = options.compiler_options,
+                .for_hopper = options.for_hopper || asks_for_hopper(options.compiler_options),
+                .debug = options.inspector != nullptr};
   for (NvccOption& option : recipe.options) {
     // The compiler runs in a folder of its own.
     if ((option.name == "-include" || option.name == "-isystem") && fs::exists(option.value))
@@ -42,8 +44,10 @@ Recipe recipe_for(const RunOptions& options) {
 
 /// Its limits are those that every program is checked against. What a program sizes its grids by, or turns cycles into
 /// seconds with, is that of the GPU whose times it sees.
-emulator::GpuModel device_for(const emulator::GpuModel& timed) {
-  return {.multiprocessors = timed.multiprocessors, .l2_bytes = timed.l2_bytes, .rates = timed.rates};
+emulator::GpuModel device_for(const emulator::GpuModel& timed, const Build& built) {
+  const emulator::GpuModel device{
+      .multiprocessors = timed.multiprocessors, .l2_bytes = timed.l2_bytes, .rates = timed.rates};
+  return built.recipe.for_hopper ? device.as_hopper() : device;
 }
 
 bool is_a_program(const fs::path& file) {
@@ -120,7 +124,7 @@ RunResult run_program(const RunOptions& options) {
   session.start_clock({.wall = options.timeout.value_or(FOR_EVER)});
   timing::Meter meter(gpu, built->notes.resources(), timing::METERED_BLOCKS);
   RunningLaunch running(options.progress);
-  emulator::Emulator device({.gpu = device_for(gpu),
+  emulator::Emulator device({.gpu = device_for(gpu, *built),
                              .devices = options.devices,
                              .sources = sources.sources(),
                              .registers = built->notes.registers,
@@ -140,7 +144,7 @@ RunResult run_program(const RunOptions& options) {
                                  }});
   if (options.inspector != nullptr) options.inspector->on_start(device.sources(), {});
   timing::LiveClock clock(device, meter, gpu, [&] { return 1e6 * session.cpu_time().count(); });
-  RunResult result{.predicted_for = gpu.title};
+  RunResult result{.predicted_for = gpu.title, .needs_hopper = built->notes.needs_hopper};
   serve_program(session, clock, device, running, result);
   dprintf(options.output, "%s", device.machine().printed.c_str());
   if (result.exit_code == 0 && !device.log().has_error()) device.report_leaks(0);

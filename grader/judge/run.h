@@ -18,6 +18,7 @@ struct RunOptions {
   std::optional<Seconds> timeout{};
   /// The one whose times the program sees.
   std::string gpu = timing::USUAL_GPU;
+  bool for_hopper = false;  ///< as in a Recipe
   unsigned devices = 2;
   /// Called once the program is built, before it starts.
   std::function<void()> on_start{};

@@ -100,15 +100,16 @@ void follow(const Focus& focus, const Run& run, Trace& trace) {
   if (trace.threads.empty() && is_named) refuse_focus(focus, trace.recording.launches);
 }
 
-Recipe recipe_of(const SourceFile& submission, const NamedExercise& exercise, bool debug) {
+Recipe recipe_of(const SourceFile& submission, const NamedExercise& exercise, bool debug, bool for_hopper = false) {
   return {.sources = {submission},
           .parameters = exercise.parameters,
           .include_folders = {fs::absolute(submission.path).parent_path()},
+          .for_hopper = for_hopper,
           .debug = debug};
 }
 
-std::string telling_case(const SourceFile& submission, const TrialOptions& trial) {
-  const std::unique_ptr<Build> built = build(recipe_of(submission, trial.exercise, false));
+std::string telling_case(const SourceFile& submission, const TrialOptions& trial, bool for_hopper) {
+  const std::unique_ptr<Build> built = build(recipe_of(submission, trial.exercise, false, for_hopper));
   if (built->failure) return small_case(trial.exercise);
   SourceMap sources(*built);
   const Outcome last = emulate_cases({*built, sources}, trial, trial.exercise.cases.required).back();
@@ -136,9 +137,10 @@ void prepare_trace(const SourceFile& submission, const NamedExercise& exercise) 
 Trace trace(const SourceFile& submission, const NamedExercise& exercise, const std::string& case_name,
             std::uint64_t seed, const Focus& focus) {
   const TrialOptions trial{.exercise = exercise, .seed = seed, .most_bytes = MOST_BYTES_OF_A_CHOSEN_CASE};
-  Trace made{exercise.name, case_name.empty() ? telling_case(submission, trial) : case_named(exercise, case_name),
+  Trace made{exercise.name,
+             case_name.empty() ? telling_case(submission, trial, focus.for_hopper) : case_named(exercise, case_name),
              seed};
-  const std::unique_ptr<Build> built = build(recipe_of(submission, exercise, true));
+  const std::unique_ptr<Build> built = build(recipe_of(submission, exercise, true, focus.for_hopper));
   SourceMap sources(*built);
   made.sources = sources.texts();
   const auto run = [&](Recorder& recorder) {
@@ -156,6 +158,7 @@ Trace trace(const SourceFile& submission, const NamedExercise& exercise, const s
 Trace trace(RunOptions program, const Focus& focus) {
   const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
   program.output = STDERR_FILENO;
+  program.for_hopper = focus.for_hopper;
   Trace made;
   const auto run = [&](Recorder& recorder) {
     program.inspector = &recorder;

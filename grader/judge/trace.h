@@ -19,6 +19,7 @@ struct Focus {
   std::optional<Dim3> thread{};
   /// Whether the other warps and blocks are wanted too, as for a replay.
   bool with_others = false;
+  bool for_hopper = false;  ///< as in a Recipe
 };
 
 struct Trace {

@@ -54,7 +54,7 @@ std::string bench_text(const BenchResult& result, const std::string& bench_comma
   const Result& checked = result.checked;
   if (checked.verdict != Verdict::Pass && result.shapes.empty()) {
     Result replayed = checked;
-    replayed.fails_alone = false;
+    replayed.fails_alone = replayed.asks_for_hopper = false;
     return result_text(replayed, bench_command, palette);
   }
   std::string text =

@@ -177,7 +177,8 @@ std::string result_text(const Result& result, const std::string& check_command, 
     text += "\n" + paragraph("This is neither a pass nor a fail. With a GPU, its values would be checked there.");
   }
   if (result.failed_case.empty() || check_command.empty()) return text;
-  return text + fmt::format("\nagain: {}{} --seed {}\n", printable(check_command),
+  return text + fmt::format("\nagain: {}{}{} --seed {}\n", printable(check_command),
+                            result.asks_for_hopper ? " --gpu h100" : "",
                             result.fails_alone ? " --case " + shell_word(result.failed_case) : "", result.seed);
 }
 
@@ -194,7 +195,8 @@ std::string run_text(const RunResult& result, const Palette& palette) {
     return fmt::format("{} {}", count, count == 1 ? one : many);
   };
   const bool stopped = std::ranges::count(result.findings, Kind::Unsupported, &Finding::kind) > 0;
-  return kernels_text(result) + findings_text(result.findings, result.sources, palette) +
+  return (result.needs_hopper ? "\n" + paragraph(GOT_HOPPER) : "") + kernels_text(result) +
+         findings_text(result.findings, result.sources, palette) +
          fmt::format("\npmpp: {}{}, {}, {}\n", stopped ? "stopped at something unsupported, after " : "",
                      counted(result.profile.launch_count, "launch", "launches"), counted(errors, "error", "errors"),
                      counted(warnings, "warning", "warnings"));

@@ -71,6 +71,7 @@ class WayText {
     const char* verb = access.kind == Touch::READ ? "reads" : access.kind == Touch::WRITE ? "writes" : "updates";
     if (access.values.empty()) return fmt::format("{} {}, which has no value", verb, element);
     std::vector<std::string> values;
+    values.reserve(access.values.size());
     for (const u64 bits : access.values) values.push_back(value_text(recording_, array.format, bits));
     return fmt::format("{} {}{}{} {}{}", verb, element, values.size() > 1 ? " on" : "",
                        access.kind == Touch::UPDATE ? " atomically, and its warp leaves" : " =",

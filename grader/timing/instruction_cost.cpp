@@ -37,7 +37,7 @@ constexpr InstructionCost special(float issued, float specials = 1) {
 constexpr Row ROWS[] = {
     {"mov cvta isspacep", "", simple(0.1F)},
     {"ld st", "param", simple(0.1F)},
-    {"ld st ldu atom red cp ldmatrix", "", {.issued = 1}},
+    {"ld st ldu atom red cp ldmatrix stmatrix", "", {.issued = 1}},
     {"and or xor not", "pred", simple(0.3F)},
     {"bra", "", {.issued = 0.8F}},
     {"call", "", simple(6)},

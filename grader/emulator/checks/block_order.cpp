@@ -113,4 +113,27 @@ void BlockOrder::learn(u32 thread, const Clock& published, bool acquires) {
   if (acquires) own(thread).known.join(published);
 }
 
+void BlockOrder::acquire(u32 warp, LaneMask lanes, const Clock& published) {
+  for (Clock Knowledge::* const which : {&Knowledge::known, &Knowledge::known_if_fenced}) {
+    // Lanes that knew the same go on sharing one tree, which makes joining them free.
+    Clock before;
+    Clock after = published;
+    for (const int lane : EachLane(lanes)) {
+      Clock& clock = own(warp * WARP_SIZE + lane).*which;
+      if (!clock.is_same_as(before)) {
+        before = clock;
+        after = published;
+        after.join(before);
+      }
+      clock = after;
+    }
+  }
+}
+
+Clock BlockOrder::known_to_any() const {
+  Clock all = common_.known_if_fenced;
+  for (const Knowledge& one : own_) all.join(one.known_if_fenced);
+  return all;
+}
+
 }  // namespace pmpp::emulator

@@ -62,6 +62,14 @@ class BlockOrder {
   bool has_knowledge() const { return has_knowledge_; }
   /// A thread has read a flag that carried `published`. Without `acquires`, that counts fully only after a fence.
   void learn(u32 thread, const Clock& published, bool acquires);
+  /// The same with an acquire, for several lanes.
+  void acquire(u32 warp, LaneMask lanes, const Clock& published);
+  /// Whether a thread has learnt of this time under a key.
+  bool knows(u32 thread, u64 key, u32 time) const {
+    return (!own_.empty() && own_[thread].known_if_fenced.at(key) >= time) || common_.known_if_fenced.at(key) >= time;
+  }
+  /// What any of the threads has learnt.
+  Clock known_to_any() const;
 
  private:
   struct Knowledge {

@@ -17,6 +17,8 @@ class Clock {
   Clock(u64 key, u32 time);
 
   u32 at(u64 key) const;
+  /// Whether the two are one tree. Equal clocks need not be.
+  bool is_same_as(const Clock& other) const { return root_ == other.root_; }
   bool empty() const { return !root_; }
   /// Raises each time to the other's, if that is later.
   void join(const Clock& other);

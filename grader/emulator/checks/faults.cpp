@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "emulator/checks/slices.h"
+#include "emulator/checks/stuck_waits.h"
 #include "emulator/checks/wording.h"
 
 namespace pmpp::emulator {
@@ -169,7 +170,15 @@ Finding bad_mask(const Described& d) {
       .advice = "The mask must name exactly the lanes that make the call: 0xffffffff only where the whole warp does."};
 }
 
+Finding async_fault(const Described& d, Kind kind, std::string advice) {
+  const std::string does = d.fault.text.empty() ? "uses an mbarrier that has not been set up" : d.fault.text;
+  Finding finding{.kind = kind, .message = d.kernel + " " + does, .advice = std::move(advice)};
+  locate_with_caller(d.fault.warp.launch.program, d.fault.instruction, d.thread + " runs this", finding);
+  return finding;
+}
+
 Finding deadlock(const Described& d) {
+  if (std::optional<Finding> stuck = describe_stuck_wait(d.fault.warp.block)) return *stuck;
   const Launch& launch = d.fault.warp.launch;
   const bool waits_for_blocks = d.fault.value != 0 && d.fault.warp.polled;
   return {
@@ -213,6 +222,20 @@ Finding describe(const Described& d) {
     case Fault::Kind::NotInOwnMask:
     case Fault::Kind::MaskNeverMet: return bad_mask(d);
     case Fault::Kind::StackOverflow: return stack_overflow(d);
+    case Fault::Kind::StrayAsync:
+      return async_fault(d, Kind::OutOfBounds,
+                         "Check the tile's size, and the sizes and strides that describe it. Strides count bytes.");
+    case Fault::Kind::MisalignedAsync:
+      return async_fault(d, Kind::Misaligned,
+                         "TMA moves whole pieces of 16 bytes, and a box starts at a multiple of 128 in shared memory.");
+    case Fault::Kind::BadTensorMap:
+      return async_fault(
+          d, Kind::Crash,
+          "Check what cuTensorMapEncodeTiled returned, and pass the map as `const __grid_constant__ CUtensorMap`.");
+    case Fault::Kind::UnsetBarrier:
+      return async_fault(d, Kind::Uninitialized,
+                         "One thread runs mbarrier.init on it, in shared memory. A barrier for all who use it must "
+                         "follow: in a cluster, the cluster's.");
     case Fault::Kind::Deadlock: return deadlock(d);
     case Fault::Kind::EndlessLoop: return endless_loop(d);
     case Fault::Kind::Assertion:

@@ -130,6 +130,8 @@ std::pair<std::string, std::string> explain(const Race& race, const std::string&
       race.earlier.writes != race.later.writes && is_atomic(race.earlier.writes ? earlier : later);
   const std::string or_relax =
       reads_beside_atomic ? " If the old value would do as well as the new, read it through a volatile pointer." : "";
+  if (two_blocks && race.region->space == Space::Shared)
+    return {message, "__syncthreads() holds back only its own block. Put cluster.sync() between the two." + or_relax};
   if (two_blocks) {
     return {message,
             "__syncthreads() holds back only its own block. Finish the first step in an earlier launch, or put "

@@ -157,29 +157,47 @@ void RaceDetector::on_access(const Access& access) {
   if (region.space == Space::Local || region.is_input || region.kind == Region::Kind::Argument ||
       access.form->space == Space::Const)
     return;
+  if (access.ordered_by >= 0) return check_pieces(access);
   ResidentBlock& resident = *blocks_[access.warp.block.seat];
-  const AccessContext context = context_of(resident, region.space);
+  ResidentBlock& owner = region.block != nullptr ? *blocks_[region.block->seat] : resident;
+  const AccessContext context =
+      &owner == &resident ? context_of(resident, region.space)
+                          : AccessContext{timeline_, resident.order, owner.shared, owner.ordered_lists, on_race_};
   if (context.history.is_full()) {
     has_overflowed_ |= !context.history.make_room();
     context.ordered_lists = {};
   }
   if (one_value_.is_active()) one_value_.on_access(access);
-  if ((access.form->unread | access.form->speculative) != 0) return speculation_.on_load(context, access);
+  if ((access.form->unread | access.form->speculative) != 0 && &owner == &resident)
+    return speculation_.on_load(context, access);
   check_access(context, access);
   if (access.form->writes && !speculation_.is_idle()) speculation_.on_write(context, access);
-  if (access.form->strong && access.warp.launch.program.signals) pass_flags(resident, access);
+  if (access.form->strong && access.warp.launch.program.signals && !access.form->is_mbarrier)
+    pass_flags(resident, access);
+}
+
+void RaceDetector::check_pieces(const Access& access) {
+  Access piece = access;
+  piece.ordered_by = -1;
+  piece.lanes = LANE_BIT[access.ordered_by];
+  piece.changed = access.changed != 0 ? piece.lanes : 0;
+  for (const int lane : EachLane(access.lanes)) {
+    piece.offsets.fill(access.offsets[lane]);
+    on_access(piece);
+  }
 }
 
 void RaceDetector::pass_flags(ResidentBlock& resident, const Access& access) {
   const MemoryForm& form = *access.form;
   const bool leaves_block = form.scope == Scope::Device && access.region->space != Space::Shared;
+  ResidentBlock& home = access.region->block != nullptr ? *blocks_[access.region->block->seat] : resident;
   const Clock released = form.releases ? resident.order.snapshot(access.warp.index, access.lanes) : Clock();
   for (const int lane : EachLane(access.lanes)) {
     const u64 address = access.region->base + access.offsets[lane];
     const u32 thread = access.warp.thread(lane);
     for (const Scope scope : {Scope::Block, Scope::Device}) {
       if (scope == Scope::Device && !leaves_block) break;
-      Flags& flags = scope == Scope::Block ? resident.flags : flags_;
+      Flags& flags = scope == Scope::Block ? home.flags : flags_;
       if (form.reads && (form.result_used || form.acquires) && !flags.empty()) {
         if (const auto flag = flags.find(address); flag != flags.end())
           resident.order.learn(thread, flag->second, form.acquires);
@@ -193,7 +211,8 @@ void RaceDetector::pass_flags(ResidentBlock& resident, const Access& access) {
 
 void RaceDetector::on_block_sync(const Block& block) {
   blocks_[block.seat]->order.sync_block();
-  blocks_[block.seat]->shared.forget();
+  // The other blocks of a cluster have no part in it.
+  if (block.cluster.empty()) blocks_[block.seat]->shared.forget();
 }
 
 void RaceDetector::on_warp_sync(const Warp& warp, LaneMask lanes) {

@@ -39,6 +39,8 @@ class RaceDetector : public Observer {
   /// For each of the last launch's nested calls, what of that launch came before it.
   std::vector<Clock> take_nested_orders() { return std::exchange(nested_orders_, {}); }
 
+  BlockOrder& order_of(const Block& block) { return blocks_[block.seat]->order; }
+
   void on_launch_begin(const Launch& launch) override;
   void on_launch_end(const Launch& launch) override;
   void on_nested_call(const Warp& warp, int lane) override;
@@ -63,6 +65,7 @@ class RaceDetector : public Observer {
   };
 
   AccessContext context_of(ResidentBlock& resident, Space space);
+  void check_pieces(const Access& access);
   void pass_flags(ResidentBlock& resident, const Access& access);
   void on_any_race(const Race& race);
 

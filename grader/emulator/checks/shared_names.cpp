@@ -23,7 +23,7 @@ void SharedNamesCheck::on_access(const Access& access) {
   const u8 name = access.instruction.shared_name;
   const auto own = static_cast<u8>(1U << name >> 1);
   for (const int lane : EachLane(access.lanes)) {
-    Byte& byte = seats_[access.warp.block.seat][access.offsets[lane]];
+    Byte& byte = seats_[region.block->seat][access.offsets[lane]];
     if (access.form->writes) {
       byte = {launch.index_of(access.instruction), static_cast<u8>(name == 0 ? 0 : byte.stored_through | own)};
       continue;

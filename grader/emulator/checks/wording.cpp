@@ -1,6 +1,9 @@
 #include "emulator/checks/wording.h"
+#include "emulator/machine/image.h"
 
 #include <fmt/format.h>
+
+#include <utility>
 
 namespace pmpp::emulator {
 namespace {
@@ -48,6 +51,33 @@ Location locate(const Sources& sources, const CallSite& call, std::string note) 
   Location place = sources.locate(call);
   place.note = std::move(note);
   return place;
+}
+
+Site caller_of(const Program& program, const Instruction& instruction) {
+  const auto index = static_cast<u32>(&instruction - program.code.data());
+  const Routine& routine = *std::prev(std::ranges::upper_bound(program.routines, index, {}, &Routine::entry));
+  const std::vector<ptx::Position>& positions = routine.function->syntax->positions;
+  const auto& files = routine.function->module->user_files;
+  const int own = instruction.statement != nullptr ? instruction.statement->position : -1;
+  if (own < 0 || !files.contains(positions[own].file)) return {};
+  Site caller;
+  for (int at = positions[own].inlined_at; at >= 0; at = positions[at].inlined_at) {
+    if (!files.contains(positions[at].file) || positions[at].line == 0) continue;
+    const Site site{files.at(positions[at].file), positions[at].line, true};
+    if (positions[at].file != positions[own].file) return site;
+    if (caller.file == nullptr) caller = site;
+  }
+  return caller;
+}
+
+void locate_with_caller(const Program& program, const Instruction& instruction, std::string note, Finding& finding) {
+  const auto add = [&](const Location& line) {
+    const auto is_it = [&](const Location& known) { return known.same_line(line); };
+    if (std::ranges::none_of(finding.locations, is_it)) finding.locations.push_back(line);
+  };
+  if (const Site caller = caller_of(program, instruction); caller.file != nullptr)
+    add(locate(caller, std::exchange(note, "by way of this")));
+  add(locate(instruction.site, std::move(note)));
 }
 
 std::string verb(const MemoryForm& form) {

@@ -10,6 +10,12 @@ namespace pmpp::emulator {
 Location locate(const Site& site, std::string note);
 Location locate(const Sources& sources, const CallSite& call, std::string note);
 
+/// Inline PTX mostly stands in a small function. This is the line that calls that from another file, or else from its
+/// own. It has no file if there is none.
+Site caller_of(const Program& program, const Instruction& instruction);
+/// Adds that line and the instruction's own to a finding, unless it has them.
+void locate_with_caller(const Program& program, const Instruction& instruction, std::string note, Finding& finding);
+
 /// "reads", "writes" or "updates atomically".
 std::string verb(const MemoryForm& form);
 

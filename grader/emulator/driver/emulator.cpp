@@ -27,7 +27,10 @@ Emulator::Emulator(EmulatorOptions options)
         if (options_.on_race) options_.on_race(race);
       }) {
   machine_.observers = {&faults_, &endless_loops_, &touches_};
-  if (options_.checks) machine_.observers.insert(machine_.observers.end(), {&races_, &shared_names_, &profiler_});
+  if (options_.checks)
+    machine_.observers.insert(machine_.observers.end(), {&races_, &signals_, &shared_names_, &profiler_});
+  if (options_.checks && gpu_.is_hopper())
+    machine_.observers.insert(machine_.observers.end(), {&async_, &lifetimes_, &sums_});
   machine_.observers.insert(machine_.observers.end(), options_.observers.begin(), options_.observers.end());
   machine_.stepper = options_.stepper;
   if (machine_.stepper != nullptr) machine_.observers.push_back(machine_.stepper);
@@ -186,6 +189,8 @@ Nothing Emulator::on(const call::Misuse& call) {
 
 Nothing Emulator::on(const call::Unsupported& call) { throw Unsupported(std::string(call.bytes.substr(0, 200))); }
 
-TensorMap Emulator::on(const call::EncodeTensorMap&) { throw Unsupported("cuTensorMapEncodeTiled"); }
+void Emulator::require_hopper(const char* feature) const {
+  if (!gpu_.is_hopper()) throw Unsupported(fmt::format("{} {}", feature, NEEDS_HOPPER));
+}
 
 }  // namespace pmpp::emulator

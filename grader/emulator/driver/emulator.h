@@ -6,11 +6,15 @@
 #include <optional>
 #include <set>
 
+#include "emulator/checks/async_check.h"
+#include "emulator/checks/cluster_lifetimes.h"
 #include "emulator/checks/endless_loops.h"
 #include "emulator/checks/faults.h"
+#include "emulator/checks/pending_sums.h"
 #include "emulator/checks/profiler.h"
 #include "emulator/checks/race_detector.h"
 #include "emulator/checks/shared_names.h"
+#include "emulator/checks/signal_order.h"
 #include "emulator/driver/fresh_memory.h"
 #include "emulator/driver/guards.h"
 #include "emulator/driver/repeats.h"
@@ -125,7 +129,7 @@ class Emulator : public Driver {
   Location here(const std::string& note) const;
   static Nothing on(const call::Unsupported& call);
   static Nothing on(const call::Misuse& call);
-  static TensorMap on(const call::EncodeTensorMap&);
+  TensorMap on(const call::EncodeTensorMap& call);
   static Nothing on(const call::Done&) { return {}; }
 
   // device_calls.cpp
@@ -186,6 +190,8 @@ class Emulator : public Driver {
   u64 most_dynamic_shared(const Kernel& kernel);
   int occupancy(const Kernel& kernel, u64 threads, u64 dynamic_shared);
   Launch checked_launch(const Kernel& kernel, const Dim3& grid, const Dim3& block, u64 shared_bytes, bool cooperative);
+  Dim3 checked_cluster(const Kernel& kernel, const Dim3& grid, const Dim3& asked) const;
+  void require_hopper(const char* feature) const;
   void run(Launch& launch);
   /// Runs a launch, and then the work that it queues.
   void run_family(Launch& launch, std::string_view arguments, StreamOperation operation, int generation);
@@ -230,6 +236,10 @@ class Emulator : public Driver {
   RaceDetector races_;
   Profiler profiler_;
   SharedNamesCheck shared_names_{log_};
+  SignalOrder signals_{races_};
+  AsyncCheck async_{races_, log_};
+  ClusterLifetimes lifetimes_{races_, log_};
+  PendingSums sums_{log_};
   Touches touches_;
   Guards guards_;
   FreshMemory fresh_;

@@ -5,12 +5,13 @@
 
 #include "emulator/driver/emulator.h"
 #include "emulator/machine/scheduler.h"
+#include "emulator/machine/shared_layout.h"
 #include "protocol/device_code.h"
 
 namespace pmpp::emulator {
 namespace {
 
-/// What the PTX that the emulator runs is built for. Thrust and CUB choose their tuning by it.
+/// What the PTX that the emulator runs is built for, unless it is for Hopper. Thrust and CUB choose their tuning by it.
 constexpr u64 PTX_CAPABILITY = 80;
 /// Assumed of a kernel that ptxas did not report on.
 constexpr int USUAL_REGISTERS = 32;
@@ -84,7 +85,7 @@ KernelAttributes Emulator::on(const call::DescribeKernel& call) {
           .most_threads = most_threads(asked),
           .registers = static_cast<u64>(registers_of(asked)),
           .most_dynamic_shared = most_dynamic_shared(asked),
-          .capability = PTX_CAPABILITY};
+          .capability = gpu_.is_hopper() ? static_cast<u64>(gpu_.capability) : PTX_CAPABILITY};
 }
 
 Nothing Emulator::on(const call::SetKernelAttribute& call) {
@@ -151,6 +152,25 @@ Launch Emulator::checked_launch(const Kernel& kernel, const Dim3& grid, const Di
   return launch;
 }
 
+Dim3 Emulator::checked_cluster(const Kernel& kernel, const Dim3& grid, const Dim3& asked) const {
+  const auto [x, y, z] = kernel.function->syntax->cluster;
+  const Dim3 declared{x, y, z};
+  const Dim3 cluster = declared.count() > 1 || asked.count() == 0 ? declared : asked;
+  if (cluster == Dim3{}) return cluster;
+  require_hopper("clusters");
+  const auto require = [&](bool holds, const std::string& why, const char* advice) {
+    if (!holds) throw Failure{cudaErrorInvalidClusterSize, why, Kind::InvalidLaunch, advice};
+  };
+  require(asked.count() <= 1 || asked == cluster,
+          fmt::format("its kernel is for clusters of {} blocks", spell(cluster)),
+          "Give a cluster's size either in __cluster_dims__ or at the launch.");
+  require(cluster.count() > 0 && grid.x % cluster.x + grid.y % cluster.y + grid.z % cluster.z == 0,
+          fmt::format("its grid of {} blocks is no whole number of clusters of {}", spell(grid), spell(cluster)),
+          "The grid still counts blocks. Round it up to whole clusters.");
+  if (cluster.count() > MOST_CLUSTER_BLOCKS) throw Unsupported("a cluster of more than 8 blocks");
+  return cluster;
+}
+
 Nothing Emulator::on(const call::CheckLaunch& call) {
   name_ = "the launch of " + image().program(*kernel(call.kernel).function).name;
   checked_launch(kernel(call.kernel), call.grid, call.block, call.shared_bytes, false);
@@ -158,15 +178,15 @@ Nothing Emulator::on(const call::CheckLaunch& call) {
 }
 
 Nothing Emulator::on(const call::Launch& call) {
-  if (call.cluster.count() != 1) throw Unsupported("thread block clusters");
   const Kernel& launched = kernel(call.kernel);
   name_ = "the launch of " + image().program(*launched.function).name;
   const bool cooperative = call.cooperative != 0;
   Launch launch = checked_launch(launched, call.grid, call.block, call.shared_bytes, cooperative);
+  launch.cluster = checked_cluster(launched, call.grid, call.cluster);
   const u32 queue = stream(call.stream);
   require_own_stream(queue, caller_->device, "the launch");
-  const std::string identity =
-      fmt::format("{} {} {} {} {}", launched.name, spell(call.grid), spell(call.block), call.shared_bytes, call.bytes);
+  const std::string identity = fmt::format("{} {} {} {} {} {}", launched.name, spell(call.grid), spell(launch.cluster),
+                                           spell(call.block), call.shared_bytes, call.bytes);
   run_or_repeat(identity, queue, true, [&] {
     const u64 side_effects = machine_.side_effects;
     const std::size_t printed = machine_.printed.size();

@@ -27,7 +27,9 @@ Launch Emulator::launch_of(const NestedCall& call) {
   const DefinedFunction* function = image().function_at(call.function);
   if (function == nullptr || !function->syntax->is_kernel)
     throw Failure{cudaErrorInvalidDeviceFunction, "the function is not a __global__ one", Kind::InvalidLaunch};
-  return checked_launch({.function = function}, call.grid, call.block, call.shared_bytes, false);
+  Launch launch = checked_launch({.function = function}, call.grid, call.block, call.shared_bytes, false);
+  launch.cluster = checked_cluster({.function = function}, call.grid, {});
+  return launch;
 }
 
 cudaError_t Emulator::check_nested(const NestedCall& call) {

@@ -3,12 +3,28 @@
 #include <string_view>
 
 #include "emulator/machine/calls.h"
+#include "emulator/machine/shared_layout.h"
 
 namespace pmpp::emulator {
 namespace {
 
 bool differs_between_blocks(Special special) {
-  return special == Special::CtaidX || special == Special::CtaidY || special == Special::CtaidZ;
+  return special >= Special::CtaidX && special <= Special::ClusterRank &&
+         (special < Special::NctaidX || special > Special::NctaidZ);
+}
+
+/// Special lists these by kind, and each kind by axis.
+u32 cluster_value(const Launch& launch, u32 block, Special special) {
+  const Dim3& cluster = launch.cluster;
+  const auto in_clusters = [&](const Dim3& blocks) {
+    return Dim3{blocks.x / cluster.x, blocks.y / cluster.y, blocks.z / cluster.z};
+  };
+  const Dim3 place = place_in_cluster(launch, block);
+  if (special == Special::ClusterRank) return (place.z * cluster.y + place.y) * cluster.x + place.x;
+  const int number = static_cast<int>(special) - static_cast<int>(Special::ClusteridX);
+  const Dim3 kind =
+      std::array{in_clusters(launch.grid.place(block)), in_clusters(launch.grid), place, cluster}.at(number / 3);
+  return std::array{kind.x, kind.y, kind.z}.at(number % 3);
 }
 
 u64 special_value(const Warp& warp, Special special, int lane) {
@@ -27,6 +43,8 @@ u64 special_value(const Warp& warp, Special special, int lane) {
     case Special::NctaidX: return launch.grid.x;
     case Special::NctaidY: return launch.grid.y;
     case Special::NctaidZ: return launch.grid.z;
+    case Special::ClusterBlocks: return launch.cluster.count();
+    case Special::HasClusters: return launch.cluster.count() > 1 ? 1 : 0;
     case Special::Lane: return lane;
     case Special::WarpId: return warp.index;
     case Special::Multiprocessor: return warp.block.seat % launch.machine.gpu.multiprocessors;
@@ -39,9 +57,9 @@ u64 special_value(const Warp& warp, Special special, int lane) {
     case Special::TotalShared: return launch.dynamic_shared + launch.program.static_shared;
     case Special::WorkspaceHigh: return launch.workspace >> 32;
     case Special::WorkspaceLow: return launch.workspace;
-    case Special::Parameters: break;
+    case Special::Parameters: return launch.parameters->base;
+    default: return cluster_value(launch, warp.block.index, special);
   }
-  return launch.parameters->base;
 }
 
 void broadcast(Warp& warp, Reg reg, u64 value) {
@@ -81,6 +99,7 @@ void start_warp(Warp& warp) {
   if (warp.stack.size > 0) open_frame(warp, warp.live, launch.chains[0]);
   warp.spinning = false;
   warp.has_speculated = false;
+  if (launch.program.signals) warp.async = {};
 }
 
 u64 mix(u64 hash, const void* bytes, std::size_t size) {
@@ -96,7 +115,8 @@ std::unique_ptr<Block> make_seat(Launch& launch, u32 seat) {
     Region& region = block->shared.emplace_back();
     region.space = Space::Shared;
     region.id = static_cast<u32>(block->shared.size() - 1);
-    region.base = SHARED_WINDOW + (u64{region.id + 1} << SHARED_SPACING_BITS);
+    region.base = SHARED_WINDOW + array.address;
+    region.block = block.get();
     region.name = array.name;
     region.kind = array.dynamic ? Region::Kind::Allocation : Region::Kind::Variable;
     region.resize(array.dynamic ? launch.dynamic_shared : array.size, true);
@@ -108,6 +128,8 @@ std::unique_ptr<Block> make_seat(Launch& launch, u32 seat) {
 void start_block(Block& block, u32 index) {
   block.index = index;
   block.barriers_in_use = 0;
+  block.has_exited = false;
+  block.mbarriers.clear();
   for (Region& region : block.shared)
     region.set_states(0, region.size, region.name == GROUP_SCRATCH ? DEFINED : UNWRITTEN);
   for (Warp& warp : block.warps) {

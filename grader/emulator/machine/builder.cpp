@@ -6,6 +6,7 @@
 #include "emulator/machine/idioms.h"
 #include "emulator/machine/loops.h"
 #include "emulator/machine/ranks.h"
+#include "emulator/machine/shared_layout.h"
 #include "emulator/machine/speculation.h"
 #include "emulator/machine/tested_loads.h"
 
@@ -42,6 +43,20 @@ bool has_library_name(const DefinedFunction& kernel) {
 bool lies_in_a_library(const DefinedFunction& kernel) {
   const std::vector<ptx::Position>& positions = kernel.syntax->positions;
   return !positions.empty() && !kernel.module->user_files.contains(positions.front().file);
+}
+
+/// In the kernel itself, or in any function that it could call.
+bool may_run_wgmma(const Image& image, const DefinedFunction& kernel) {
+  const auto has_it = [](const ptx::Function& one) {
+    return std::ranges::count(one.statements, "wgmma", &ptx::Statement::opcode) > 0;
+  };
+  if (!image.gpu().is_hopper()) return false;
+  for (const LoadedModule& module : image.modules()) {
+    for (const auto& [name, function] : module.functions) {
+      if (!function.syntax->is_kernel && has_it(*function.syntax)) return true;
+    }
+  }
+  return has_it(*kernel.syntax);
 }
 
 }  // namespace
@@ -92,13 +107,10 @@ u64 Builder::shared_address(const ptx::Variable& variable) {
   const bool dynamic = variable.external && variable.size == 0;
   const ptx::Variable* key = dynamic ? nullptr : &variable;
   if (!shared_addresses_.contains(key)) {
-    if (program_.shared_arrays.size() >= 1000 ||
-        program_.static_shared + variable.size > image_.gpu().opt_in_shared_bytes()) {
-      throw Unsupported("more shared memory than a block can have");
-    }
-    program_.shared_arrays.push_back({plain_name(variable.name), variable.size, dynamic});
+    shared_addresses_[key] = place_shared_array(program_, variable.size, dynamic, image_.gpu());
+    program_.shared_arrays.push_back(
+        {plain_name(variable.name), variable.size, dynamic, static_cast<u32>(shared_addresses_[key])});
     program_.static_shared += variable.name == GROUP_SCRATCH ? 0 : variable.size;
-    shared_addresses_[key] = program_.shared_arrays.size() << SHARED_SPACING_BITS;
   }
   return shared_addresses_[key];
 }
@@ -167,6 +179,7 @@ Program Builder::build(const DefinedFunction& kernel) {
   program_.from_library = has_library_name(kernel) || lies_in_a_library(kernel);
   program_.is_trusted = has_library_name(kernel) && lies_in_a_library(kernel);
   for (const FrameSlot& slot : parameter_layout(*kernel.syntax)) program_.argument_bytes = slot.offset + slot.size;
+  program_.packs_shared = may_run_wgmma(image_, kernel);
   routine(kernel);
   u64 stack = 0;
   for (u32 index = 0; index < functions_.size(); ++index) {

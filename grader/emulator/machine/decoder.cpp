@@ -41,7 +41,8 @@ const Opcode* find_opcode(const ptx::Statement& statement) {
   });
   for (const auto table : {floating ? float_opcodes() : integer_opcodes(), bit_opcodes(), comparison_opcodes(),
                            move_opcodes(), conversion_opcodes(), load_store_opcodes(), atomic_opcodes(),
-                           control_opcodes(), warp_opcodes(), async_opcodes(), matrix_opcodes(), texture_opcodes()}) {
+                           control_opcodes(), warp_opcodes(), async_opcodes(), matrix_opcodes(), texture_opcodes(),
+                           mbarrier_opcodes(), cluster_opcodes(), matrix_move_opcodes(), warpgroup_opcodes()}) {
     const auto found = std::ranges::find(table, statement.opcode, &Opcode::name);
     if (found != table.end()) return &*found;
   }

@@ -15,11 +15,11 @@ namespace pmpp::emulator {
 
 using ptx::Space;
 
+struct Block;
+
 /// Where shared and local addresses lie among generic ones.
 inline constexpr u64 SHARED_WINDOW = 0x1e00'0000'0000;
 inline constexpr u64 LOCAL_WINDOW = 0x1f00'0000'0000;
-/// Shared array i starts at (i + 1) << SHARED_SPACING_BITS.
-inline constexpr int SHARED_SPACING_BITS = 22;
 /// The local address of a thread's first frame.
 inline constexpr u64 STACK_BASE = 1 << 24;
 
@@ -54,6 +54,7 @@ struct Region {
   bool freed = false;
   u32 device = 0;
   const Region* previous = nullptr;  ///< that was made just before it
+  Block* block = nullptr;            ///< whose shared memory it is
   CallSite allocated_at;
   CallSite freed_at;
 

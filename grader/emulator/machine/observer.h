@@ -4,11 +4,10 @@
 
 #include <span>
 
-#include "emulator/machine/program.h"
+#include "emulator/machine/signal.h"
 
 namespace pmpp::emulator {
 
-struct Block;
 struct Launch;
 
 /// The offsets of a whole warp whose halves each step evenly. Most accesses are of this kind, and three numbers are
@@ -34,6 +33,7 @@ struct Access {
   LaneMask lanes = 0;
   LaneMask changed = 0;  ///< the lanes whose store left a different value than it found
   bool lands = false;    ///< a `cp.async` that was announced when it started has now arrived
+  s8 ordered_by = -1;    ///< if not negative, TMA has made it all for this lane, and the lanes are only its pieces
   Stride stride;
   /// Bytes from the region's start. Other lanes repeat the offset of the first that takes part.
   alignas(32) Lanes<u32> offsets;
@@ -55,6 +55,10 @@ struct Fault {
     Trap,              ///< `text` says why
     Assertion,         ///< `text` says which
     StackOverflow,     ///< `value` is how deep its calls are
+    StrayAsync,        ///< of TMA or `wgmma`; for these three, `text` says what the kernel does
+    MisalignedAsync,
+    BadTensorMap,
+    UnsetBarrier,
     Deadlock,
     EndlessLoop,
     OutOfBudget,
@@ -94,6 +98,7 @@ class Observer {
   /// This lane has added the last of Launch::nested.
   virtual void on_nested_call(const Warp&, int /*lane*/) {}
   virtual void on_block_begin(const Block&) {}
+  virtual void on_block_end(const Block&) {}
   /// These lanes ran the instructions from `first` up to, but not including, `end`.
   virtual void on_run(const Warp&, u32 /*first*/, u32 /*end*/, LaneMask) {}
   virtual void on_access(const Access&) {}
@@ -105,6 +110,12 @@ class Observer {
   /// These lanes arrived at, or got past, a barrier for part of the block. `key` tells such barriers apart.
   virtual void on_arrive(const Warp&, LaneMask, u32 /*key*/) {}
   virtual void on_depart(const Warp&, LaneMask, u32 /*key*/) {}
+  /// What these lanes have done comes before the signal. If it is relaxed, only what a fence has published.
+  virtual void on_release(const Warp&, LaneMask, const Signal&, bool /*is_relaxed*/) {}
+  /// These lanes have seen that the signal has come.
+  virtual void on_acquire(const Warp&, LaneMask, const Signal&) {}
+  virtual void on_async_access(const AsyncAccess&) {}
+  virtual void on_proxy_fence(const Warp&, LaneMask) {}
   virtual void on_fault(const Fault&) {}
 };
 

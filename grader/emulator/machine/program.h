@@ -57,7 +57,7 @@ enum class Taint : u8 {
 enum class Logic : u8 { None, Select, And, Or, Extension, SignedComparison, UnsignedComparison };
 
 /// The kinds of statement that idioms are recognised by.
-enum class Family : u8 { Other, MoveOrConversion, Comparison, AtomicAdd, CompareAndSwap };
+enum class Family : u8 { Other, MoveOrConversion, Comparison, AtomicAdd, CompareAndSwap, WarpgroupProduct };
 
 enum class Scope : u8 { Block, Device };
 
@@ -73,6 +73,7 @@ struct MemoryForm {
   bool acquires = false;
   bool releases = false;
   bool result_used = true;
+  bool is_mbarrier = false;  ///< it orders threads by signals, and not as a flag does
   Scope scope = Scope::Device;
   // The compiler loads what the source does not. These have a bit for each element of a vector, or one for a scalar.
   u8 unread = 0;       ///< it only fills out the vector
@@ -185,6 +186,21 @@ enum class Special : u8 {
   NctaidX,
   NctaidY,
   NctaidZ,
+  ClusteridX,
+  ClusteridY,
+  ClusteridZ,
+  NclusteridX,
+  NclusteridY,
+  NclusteridZ,
+  InClusterX,
+  InClusterY,
+  InClusterZ,
+  ClusterX,
+  ClusterY,
+  ClusterZ,
+  ClusterRank,
+  ClusterBlocks,
+  HasClusters,
   Lane,
   WarpId,
   Multiprocessor,
@@ -204,6 +220,7 @@ struct SharedArray {
   std::string name;
   u64 size = 0;
   bool dynamic = false;
+  u32 address = 0;
 };
 
 struct Loop {
@@ -238,6 +255,8 @@ struct Program {
   bool is_trusted = false;
   bool signals = false;  ///< whether it can order threads by more than block and warp barriers
   bool syncs_warps = false;
+  bool works_asynchronously = false;  ///< with TMA or `wgmma`
+  bool packs_shared = false;          ///< its shared arrays lie close together, within reach of `wgmma`
   std::vector<Instruction> code;
   std::vector<Routine> routines;  ///< the kernel is first
   std::vector<Loop> loops;

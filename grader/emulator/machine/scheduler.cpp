@@ -1,10 +1,12 @@
 #include "emulator/machine/scheduler.h"
 
+#include <set>
 #include <utility>
 
 #include "emulator/machine/barriers.h"
 #include "emulator/machine/blocks.h"
 #include "emulator/machine/paths.h"
+#include "emulator/machine/shared_layout.h"
 
 namespace pmpp::emulator {
 namespace {
@@ -47,7 +49,7 @@ class Scheduler {
  private:
   void resume_waiting_blocks() {
     for (Resident& resident : waiting_) {
-      if (run_block(resident)) free_seats_.push_back(std::move(resident.block));
+      if (run_block(resident)) retire(std::move(resident.block));
     }
     std::erase_if(waiting_, [](const Resident& resident) { return !resident.block; });
   }
@@ -56,7 +58,8 @@ class Scheduler {
   void start_blocks() {
     const std::size_t seats =
         static_cast<std::size_t>(launch_.blocks_per_multiprocessor) * machine_.gpu.multiprocessors;
-    while (next_block_ < launch_.grid.count() && waiting_.size() < seats) {
+    while (next_block_ < launch_.grid.count() &&
+           (waiting_.empty() || waiting_.size() + exited_.size() + launch_.cluster.count() <= seats)) {
       const bool backwards = machine_.runs_backwards && launch_.grid.count() <= seats;
       std::optional index = static_cast<u32>(backwards ? launch_.grid.count() - 1 - next_block_ : next_block_);
       if (machine_.sample) index = machine_.sample(launch_, static_cast<u32>(next_block_));
@@ -65,15 +68,48 @@ class Scheduler {
         ++machine_.version;
         return;
       }
-      if (free_seats_.empty()) free_seats_.push_back(make_seat(launch_, static_cast<u32>(waiting_.size())));
-      Resident resident{.block = std::move(free_seats_.back())};
-      free_seats_.pop_back();
-      start_block(*resident.block, *index);
-      machine_.executed += WARP_START_COST * resident.block->warps.size();
-      ++machine_.version;
-      if (run_block(resident)) return free_seats_.push_back(std::move(resident.block));
+      if (launch_.cluster.count() > 1) {
+        if (start_cluster(*index)) return;
+        continue;
+      }
+      Resident resident = seat_block(*index);
+      if (run_block(resident)) return retire(std::move(resident.block));
       waiting_.push_back(std::move(resident));
     }
+  }
+
+  Resident seat_block(u32 index) {
+    if (free_seats_.empty()) free_seats_.push_back(make_seat(launch_, seats_made_++));
+    Resident resident{.block = std::move(free_seats_.back())};
+    free_seats_.pop_back();
+    start_block(*resident.block, index);
+    machine_.executed += WARP_START_COST * resident.block->warps.size();
+    ++machine_.version;
+    return resident;
+  }
+
+  /// Seats all the blocks of the cluster that this one belongs to, unless that has been done, and says whether it did.
+  bool start_cluster(u32 index) {
+    if (!started_clusters_.insert(peer_of(launch_, index, 0)).second) return false;
+    std::vector<Block*> cluster;
+    cluster.reserve(launch_.cluster.count());
+    for (u32 rank = 0; rank < launch_.cluster.count(); ++rank)
+      cluster.push_back(waiting_.emplace_back(seat_block(peer_of(launch_, index, rank))).block.get());
+    for (Block* block : cluster) block->cluster = cluster;
+    return true;
+  }
+
+  /// A block keeps its seat until its whole cluster has ended, so that a stray use of its memory can be named.
+  void retire(std::unique_ptr<Block> block) {
+    block->has_exited = true;
+    for (Observer* observer : machine_.observers) observer->on_block_end(*block);
+    if (block->cluster.empty()) return free_seats_.push_back(std::move(block));
+    const std::vector<Block*> cluster = exited_.emplace_back(std::move(block))->cluster;
+    if (!std::ranges::all_of(cluster, &Block::has_exited)) return;
+    for (std::unique_ptr<Block>& one : exited_) {
+      if (one->cluster == cluster) free_seats_.push_back(std::move(one));
+    }
+    std::erase(exited_, nullptr);
   }
 
   /// Gives every warp a turn, again and again. True if the block finished, false if it makes way for others.
@@ -155,7 +191,10 @@ class Scheduler {
   Machine& machine_;
   u64 next_block_ = 0;
   std::vector<Resident> waiting_;
+  std::vector<std::unique_ptr<Block>> exited_;
   std::vector<std::unique_ptr<Block>> free_seats_;
+  u32 seats_made_ = 0;
+  std::set<u32> started_clusters_;  ///< by their first blocks
 };
 
 }  // namespace

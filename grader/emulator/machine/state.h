@@ -117,6 +117,7 @@ struct Launch {
   int registers = 0;
   int blocks_per_multiprocessor = 1;
   u32 device = 0;
+  Dim3 cluster{};
 
   std::vector<CallChain> chains{1};
   std::map<std::tuple<u32, u32, u32>, u32> known_chains{};
@@ -173,7 +174,37 @@ struct alignas(64) Slot {
   Lanes<u32> words;
 };
 
-struct Block;
+/// The state of an `mbarrier`.
+struct Mbarrier {
+  u32 phases = 0;  ///< that have ended
+  u32 expected = 0;
+  u32 pending = 0;
+  u32 earlier_phases = 0;  ///< of barriers that were set up at this place before
+  const Instruction* initialiser = nullptr;
+  // Of the present phase.
+  u64 bytes_announced = 0;
+  u64 bytes_sent = 0;
+  const Instruction* last_arrival = nullptr;
+  const Instruction* announcer = nullptr;
+  const Instruction* sender = nullptr;
+};
+
+/// A wait for a signal that had not come when a warp last looked.
+struct Awaited {
+  const Instruction* instruction = nullptr;
+  const Mbarrier* barrier = nullptr;
+  int lane = 0;
+  u64 version = 0;  ///< the machine's, at that time
+};
+
+/// How far a warp has come in each series of signals.
+struct AsyncState {
+  u32 product_groups = 0;
+  Lanes<u32> store_groups{};
+  Lanes<u32> cluster_arrivals{};
+  Lanes<u32> cluster_waits{};
+  Awaited awaited{};
+};
 
 struct Warp {
   Launch& launch;
@@ -200,6 +231,7 @@ struct Warp {
   bool polled = false;
   bool polled_the_host = false;  ///< in pinned memory
   bool spinning = false;
+  AsyncState async{};
 
   /// A register's 32 values. The machine is built without strict aliasing, so any type of the right width will do.
   template <class T>
@@ -229,6 +261,9 @@ struct Block {
   std::vector<Region> shared;
   u32 barriers_in_use = 0;                          ///< a bit for each that someone has arrived at
   std::array<u32, NAMED_BARRIERS> barrier_sizes{};  ///< 0 means every live thread
+  std::map<u64, Mbarrier> mbarriers;                ///< by address
+  std::vector<Block*> cluster;                      ///< by rank; empty if it is alone
+  bool has_exited = false;
 };
 
 /// "thread 5 of block (2, 1)".

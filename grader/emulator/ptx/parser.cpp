@@ -178,8 +178,10 @@ class Parser {
       const std::string_view directive = lexer_.next().text;
       if (directive == ".pragma") skip_past(";");
       std::uint64_t product = 1;
-      while (lexer_.peek().kind == Token::Kind::Number) {
-        product = std::min<std::uint64_t>(product * small_number(), INT_MAX);
+      for (std::size_t axis = 0; lexer_.peek().kind == Token::Kind::Number; ++axis) {
+        const int number = small_number();
+        if (directive == ".reqnctapercluster" && axis < function_.cluster.size()) function_.cluster[axis] = number;
+        product = std::min<std::uint64_t>(product * number, INT_MAX);
         lexer_.accept(",");
       }
       if (directive == ".maxntid" || directive == ".reqntid") function_.max_threads = product;

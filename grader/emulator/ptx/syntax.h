@@ -2,6 +2,7 @@
 /// A PTX module as written: no name is resolved and no instruction is understood yet.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -84,7 +85,8 @@ struct Function {
   bool is_kernel = false;
   std::vector<Variable> parameters;
   std::vector<Variable> results;
-  std::uint64_t max_threads = 0;  ///< from `.maxntid` or `.reqntid`; 0 if there is neither
+  std::uint64_t max_threads = 0;                  ///< from `.maxntid` or `.reqntid`; 0 if there is neither
+  std::array<std::uint32_t, 3> cluster{1, 1, 1};  ///< from `.reqnctapercluster`
   std::vector<Scope> scopes;
   std::vector<Statement> statements;
   std::vector<Position> positions;

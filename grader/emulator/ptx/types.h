@@ -30,7 +30,9 @@ enum class Type : std::uint8_t {
   Bf16x2,
   Tf32,
   F32,
-  F64
+  F64,
+  E4m3,
+  E5m2
 };
 
 /// What a type's bits stand for.
@@ -54,6 +56,7 @@ inline constexpr TypeFacts TYPES[] = {
     {Type::F16x2, "f16x2", Meaning::Float, 4},   {Type::Bf16, "bf16", Meaning::Float, 2},
     {Type::Bf16x2, "bf16x2", Meaning::Float, 4}, {Type::Tf32, "tf32", Meaning::Float, 4},
     {Type::F32, "f32", Meaning::Float, 4},       {Type::F64, "f64", Meaning::Float, 8},
+    {Type::E4m3, "e4m3", Meaning::Float, 1},     {Type::E5m2, "e5m2", Meaning::Float, 1},
 };
 
 /// The rows of TYPES, each in its type's own slot.

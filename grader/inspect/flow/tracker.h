@@ -44,6 +44,7 @@ class Tracker : public Inspector {
   void after_step(const Warp& warp, const Instruction& step, LaneMask lanes) override;
   void on_access(const Access& access) override;
   void on_pass(const emulator::Move& move) override { copy(move); }
+  void on_async_access(const emulator::AsyncAccess&) override { state_.has_given_up = true; }
   void on_copy(const emulator::Move& move, const CallSite& site) override;
   void on_download(const Region& region, u64 offset, u64 bytes) override;
 

@@ -134,19 +134,35 @@ void Recorder::record(const Access& access, u32 array) {
 void Recorder::on_access(const Access& access) {
   const Region& region = *access.region;
   if (!is_following_ || region.kind == Region::Kind::Argument) return;
-  const bool is_recorded = &access.warp == open_;
+  // The bytes of a barrier mean nothing to a reader, and nor do the compiler's own variables.
+  const bool is_recorded = &access.warp == open_ && access.ordered_by < 0 && !access.form->is_mbarrier &&
+                           region.name.find('$') == std::string::npos;
   if (region.space == Space::Local) {
     if (is_recorded && access.form->writes && !emulator::passes_a_parameter(access.instruction)) assign_locals(access);
     return;
   }
   // Any element of global memory may be asked for by name.
   const bool needs_a_name = is_recorded || (access.form->writes && region.space == Space::Global);
-  if (needs_a_name && !arrays_.contains(&region)) array_of(region, format_moved_by(access), access.warp.block.index);
+  if (needs_a_name && !arrays_.contains(&region))
+    array_of(region, format_moved_by(access), (region.block != nullptr ? *region.block : access.warp.block).index);
   if (is_recorded) record(access, arrays_[&region]);
   place_races();
   if (!access.form->writes) return;
   writers_.note(access, lines_.of(access.warp, launch_->index_of(access.instruction)),
                 is_recorded ? static_cast<u32>(recording_.steps.size() - 1) : NONE);
+}
+
+void Recorder::on_async_access(const emulator::AsyncAccess& access) {
+  if (!is_following_ || !access.writes) return;
+  Access chunk(access.warp, access.instruction, access.instruction.memory);
+  chunk.region = &access.region.block->shared[access.region.id];
+  chunk.lanes = emulator::LANE_BIT[access.lane];
+  const u32 line = lines_.of(access.warp, launch_->index_of(access.instruction));
+  for (const u32 offset : access.offsets) {
+    chunk.offsets[access.lane] = offset;
+    writers_.note(chunk, line);
+  }
+  with_snapshot_.erase(&access.region);
 }
 
 void Recorder::on_copy(const emulator::Move& move, const CallSite& site) {

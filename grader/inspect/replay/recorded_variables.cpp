@@ -1,6 +1,7 @@
 // The values of the user's variables. Only those that change are recorded.
 #include "emulator/machine/calls.h"
 #include "emulator/machine/instructions/access.h"
+#include "emulator/machine/shared_layout.h"
 #include "inspect/replay/recorder.h"
 
 namespace pmpp::inspect {
@@ -8,12 +9,14 @@ namespace pmpp::inspect {
 u64 Recorder::pointer_to(const Warp& warp, u64 address) {
   const Region* region = nullptr;
   if (emulator::space_of(address) == Space::Shared) {
-    const u64 number = (address - emulator::SHARED_WINDOW) >> emulator::SHARED_SPACING_BITS;
-    if (number >= 1 && number <= warp.block.shared.size()) region = &warp.block.shared[number - 1];
+    region = emulator::nearest_shared_array(warp, address);
+    address -= emulator::rank_bits(warp.block, address);
   } else if (emulator::space_of(address) == Space::Global) {
     region = warp.launch.machine.memory.nearest(address);
   }
-  const u32 array = region != nullptr ? array_of(*region, std::nullopt, warp.block.index) : NONE;
+  const u32 array = region != nullptr ? array_of(*region, std::nullopt,
+                                                 (region->block != nullptr ? *region->block : warp.block).index)
+                                      : NONE;
   if (array == NONE) return address != 0 ? 1 : 0;
   const s64 index = static_cast<s64>(address - region->base) / size_of(recording_.arrays[array].format);
   return u64{array + 1} << 32 | static_cast<u32>(index);

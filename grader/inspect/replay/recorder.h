@@ -46,6 +46,7 @@ class Recorder : public Inspector {
   void before_step(const Warp& warp, const Instruction& instruction, LaneMask lanes) override;
   void after_step(const Warp& warp, const Instruction& instruction, LaneMask lanes) override;
   void on_access(const Access& access) override;
+  void on_async_access(const emulator::AsyncAccess& access) override;
   void on_copy(const emulator::Move& move, const CallSite& site) override;
   void on_fault(const emulator::Fault& fault) override;
   void on_race(const emulator::Race& race) override;

@@ -9,6 +9,7 @@
 
 #include "base/errors.h"
 #include "base/text.h"
+#include "emulator/gpu_model.h"
 #include "judge/compile/cache.h"
 #include "judge/compile/diagnostics.h"
 #include "judge/compile/link.h"
@@ -20,8 +21,6 @@ namespace {
 
 constexpr Seconds COMPILE_LIMIT{300};
 constexpr rlim_t COMPILER_MEMORY = rlim_t{8} << 30;
-/// The newest GPU that a file may need. What builds only for that is unsupported, not wrong.
-constexpr const char* NEWER_GPU = "90a";
 
 std::vector<std::string> compile_options(const Recipe& recipe, const std::string& architecture) {
   std::vector<std::string> options = Build::nvcc();
@@ -30,7 +29,7 @@ std::vector<std::string> compile_options(const Recipe& recipe, const std::string
   if (architecture.empty()) {
     // Unoptimised host code keeps the line of each call to the runtime.
     add({"-O0"});
-    options.insert(options.end(), EMULATOR_TARGET.begin(), EMULATOR_TARGET.end());
+    std::ranges::copy(emulator_target(recipe.for_hopper), std::back_inserter(options));
   } else {
     // The stand-in reads each kernel's parameters from its PTX.
     add({"-O2", "--no-compress", fmt::format("-gencode=arch=compute_{0},code=[compute_{0},sm_{0}]", architecture)});
@@ -86,7 +85,7 @@ bool was_stopped(const Finished& failed) {
          });
 }
 
-/// Tells a mistake in the user's file from a wrong `solve`, a need for a newer GPU, and a broken compiler.
+/// Tells a mistake in the user's file from a wrong `solve` and a broken compiler.
 Finding explain_failure(const Build& build, const std::string& file, Finished failed) {
   const Recipe& recipe = build.recipe;
   if (failed.timed_out) {
@@ -105,13 +104,6 @@ Finding explain_failure(const Build& build, const std::string& file, Finished fa
       throw SetupError("the compiler failed:\n" + trim(failed.output));
     if (alone.status == 0) return wrong_solve(recipe, !contains(failed.output, "\"solve\" is undefined"));
     failed = alone;
-  }
-  if (recipe.is_for_emulator() && may_need_newer_gpu(recipe, failed.output) &&
-      compile(build, file, NEWER_GPU).status == 0) {
-    Finding finding = compile_error(recipe, failed.output);
-    finding.kind = Kind::Unsupported;
-    finding.message = "this needs a newer GPU than the emulated one, whose compute capability is 8.0";
-    return finding;
   }
   if (!names_a_line(recipe, failed.output)) {
     write_file(build.folder.path() / "pmpp_probe.cu", "__global__ void probe() {}\n");
@@ -164,6 +156,12 @@ std::optional<Finding> compile_and_link(Build& build) {
       build.recipe.nests_launches = true;
       compiled = compile(build, file, recipe.architecture);
     }
+    if (compiled.status != 0 && recipe.is_for_emulator() && !recipe.for_hopper && !compiled.timed_out &&
+        may_need_newer_gpu(recipe, compiled.output)) {
+      build.recipe.for_hopper = true;
+      build.notes = {.needs_hopper = true};
+      return compile_and_link(build);
+    }
     if (compiled.status != 0) return explain_failure(build, file, compiled);
     note_registers(build.notes, compiled.output);
     note_headers(build, file);
@@ -183,6 +181,11 @@ std::map<std::string, timing::KernelResources> BuildNotes::resources() const {
   return all;
 }
 
+std::vector<std::string> emulator_target(bool for_hopper) {
+  return {"--no-compress",
+          fmt::format("-gencode=arch=compute_{0},code=[compute_{0},sm_{0}]", for_hopper ? "90a" : "80")};
+}
+
 std::vector<std::string> Build::nvcc() { return {toolkit().nvcc, "-ccbin", toolkit().host_compiler}; }
 
 Finished Build::run(std::vector<std::string> arguments) const {
@@ -196,6 +199,7 @@ Finished Build::run(std::vector<std::string> arguments) const {
 }
 
 bool assemble_for(Build& build, int capability) {
+  if (build.recipe.for_hopper) return emulator::GpuModel{.capability = capability}.is_hopper();
   const std::string binary = read_file(build.binary());
   std::string ptx = "\n.version " + between(binary, "\n.version ", std::string_view("\0", 1));
   if (capability < 80) ptx = replace_all(ptx, ".target sm_80", fmt::format(".target sm_{}", capability));
@@ -219,11 +223,14 @@ std::unique_ptr<Build> adopt_program(const fs::path& program) {
   for (std::size_t at = binary.find(START); at != std::string::npos; at = binary.find(START, at + 1)) {
     const std::string_view ptx(&binary[at]);
     if (!seen.insert(ptx).second) continue;
+    const bool for_hopper = contains(ptx, "\n.target sm_90a");
+    made->recipe.for_hopper |= for_hopper;
     write_file(made->folder.path() / "pmpp_kernels.ptx", ptx);
     // Relocatable code is told by what it leaves undefined.
     for (const char* how : {"-O3", "-c"}) {
-      const Finished assembled = made->run({toolkit().nvcc.parent_path() / "ptxas", "-v", "-arch=sm_80", how,
-                                            "pmpp_kernels.ptx", "-o", "pmpp_kernels.cubin"});
+      const Finished assembled =
+          made->run({toolkit().nvcc.parent_path() / "ptxas", "-v", for_hopper ? "-arch=sm_90a" : "-arch=sm_80", how,
+                     "pmpp_kernels.ptx", "-o", "pmpp_kernels.cubin"});
       note_registers(made->notes, assembled.output);
       if (assembled.status == 0) break;
     }
@@ -259,7 +266,10 @@ std::unique_ptr<Build> build(Recipe recipe) {
     key += fmt::format("{} {}\n{}", kept.copy_name(i), kept.sources[i].text.size(), kept.sources[i].text);
   key += kept.direct ? "direct" : std::to_string(fs::file_size(stand_in_library()));
 
-  if (fetch_build(key, *made)) return made;
+  if (fetch_build(key, *made)) {
+    made->recipe.for_hopper |= made->notes.needs_hopper;
+    return made;
+  }
   lay_out(*made);
   made->failure = compile_and_link(*made);
   if (!made->failure) store_build(key, *made);

@@ -19,13 +19,13 @@ struct BuildNotes {
   /// The text of each of the user's own headers, by the path that the compiler used.
   std::map<std::string, std::string> headers;
   bool warns_of_unset_variable = false;
+  bool needs_hopper = false;  ///< it was not asked for, but the files build for nothing earlier
 
   std::map<std::string, timing::KernelResources> resources() const;
 };
 
 /// What has nvcc embed the PTX that the emulator runs, where the stand-in can read it.
-inline const std::vector<std::string> EMULATOR_TARGET = {"--no-compress",
-                                                         "-gencode=arch=compute_80,code=[compute_80,sm_80]"};
+std::vector<std::string> emulator_target(bool for_hopper);
 
 struct Build {
   Recipe recipe;

@@ -11,7 +11,8 @@
 namespace pmpp {
 
 // Every field must be named here. An entry that lacks one is a miss.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildNotes, registers, spills, frames, headers, warns_of_unset_variable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BuildNotes, registers, spills, frames, headers, warns_of_unset_variable,
+                                   needs_hopper)
 
 namespace {
 

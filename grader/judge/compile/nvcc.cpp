@@ -64,7 +64,7 @@ std::vector<std::string> nvcc_for_emulator(const std::vector<std::string>& words
   const std::vector<NvccOption> options = parse_nvcc_options(words);
   const auto has = [&](const char* name) { return std::ranges::count(options, name, &NvccOption::name) > 0; };
   std::vector<std::string> line = has("-ccbin") ? std::vector<std::string>{toolkit().nvcc} : Build::nvcc();
-  line.insert(line.end(), EMULATOR_TARGET.begin(), EMULATOR_TARGET.end());
+  std::ranges::copy(emulator_target(asks_for_hopper(options)), std::back_inserter(line));
   if (!has("-G")) line.emplace_back("-lineinfo");
   // nvcc hands these to a shell.
   line.push_back("-Xcompiler=-g1,-idirafter," + replace_all(spare_headers_folder(), " ", "\\\\ "));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
 
 #include "judge/compile/toolkit.h"
 
@@ -121,6 +122,16 @@ std::vector<NvccOption> parse_nvcc_options(const std::vector<std::string>& words
     }
   }
   return options;
+}
+
+bool asks_for_hopper(const std::vector<NvccOption>& options) {
+  std::set<std::string> named;
+  for (const NvccOption& option : options) {
+    if (option.name != "-arch" && option.name != "-gencode") continue;
+    const std::size_t start = option.value.find('_') + 1;
+    named.insert(option.value.substr(start, option.value.find(',', start) - start));
+  }
+  return named.contains("90a") || named == std::set<std::string>{"90"};
 }
 
 }  // namespace pmpp

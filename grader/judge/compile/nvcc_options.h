@@ -29,4 +29,7 @@ struct NvccOption {
 
 std::vector<NvccOption> parse_nvcc_options(const std::vector<std::string>& words);
 
+/// Whether they name `sm_90a`, or no architecture but Hopper's.
+bool asks_for_hopper(const std::vector<NvccOption>& options);
+
 }  // namespace pmpp

@@ -28,6 +28,8 @@ struct Recipe {
   std::vector<NvccOption> options{};
   /// A GPU's, such as "90a". Empty for the emulator.
   std::string architecture{};
+  /// The emulator is to be a GPU of compute capability 9.0. A build sets this itself if its files need one.
+  bool for_hopper = false;
   /// Leave device code unoptimised.
   bool debug = false;
   /// Link NVIDIA's own runtime and libraries, in place of the stand-in. It needs an `architecture`.

@@ -302,7 +302,8 @@ Command runner_for_emulator(const Build& build) {
 }
 
 std::unique_ptr<Backend> emulator_backend(const BackendOptions& options) {
-  return emulator_backend(options, {.multiprocessors = options.emulated_multiprocessors});
+  const emulator::GpuModel gpu{.multiprocessors = options.emulated_multiprocessors};
+  return emulator_backend(options, options.build.recipe.for_hopper ? gpu.as_hopper() : gpu);
 }
 
 std::unique_ptr<Backend> emulator_backend(const BackendOptions& options, const emulator::GpuModel& gpu) {

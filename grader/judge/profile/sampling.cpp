@@ -17,7 +17,7 @@ class SampledRun {
   SampledRun(const BackendOptions& options, const emulator::GpuModel& gpu, Depth depth)
       : session_(runner_for_emulator(options.build), options.build.recipe.confine, options.cancelled),
         meter_(gpu, options.build.notes.resources(), 0),
-        emulator_({.gpu = as_emulated(gpu),
+        emulator_({.gpu = options.build.recipe.for_hopper ? gpu : as_emulated(gpu),
                    .sources = options.sources.sources(),
                    .registers = options.build.notes.registers,
                    .shared_file = session_.shared_file(),
@@ -55,7 +55,7 @@ class SampledRun {
   timing::Outline outline;
 
  private:
-  /// The code is built for compute capability 8.0 at most, and must not be told that it has more.
+  /// Other code than Hopper's is built for compute capability 8.0 at most, and must not be told that it has more.
   static emulator::GpuModel as_emulated(emulator::GpuModel gpu) {
     gpu.capability = std::min(gpu.capability, emulator::GpuModel().capability);
     return gpu;

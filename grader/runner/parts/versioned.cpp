@@ -124,6 +124,7 @@ PMPP_SHARED cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device
   prop->unifiedAddressing = attribute(cudaDevAttrUnifiedAddressing);
   prop->managedMemory = attribute(cudaDevAttrManagedMemory);
   prop->concurrentManagedAccess = attribute(cudaDevAttrConcurrentManagedAccess);
+  prop->clusterLaunch = attribute(cudaDevAttrClusterLaunch);
   prop->cooperativeLaunch = attribute(cudaDevAttrCooperativeLaunch);
   prop->streamPrioritiesSupported = attribute(cudaDevAttrStreamPrioritiesSupported);
   prop->memoryPoolsSupported = attribute(cudaDevAttrMemoryPoolsSupported);

@@ -108,7 +108,9 @@ void** __cudaRegisterFatBinary(void* fatbin) {
     // Only the parts have PTX. NVIDIA's own runtime for kernels is among them, with none that can be read.
     images.clear();
     for (const char* const* part = wrapper.parts; *part != nullptr; ++part) {
-      if (ptx_of(fat_binary_at(*part)).find("\n.target sm_80") != std::string_view::npos)
+      const std::string_view ptx = ptx_of(fat_binary_at(*part));
+      if (ptx.find("\n.target sm_80") != std::string_view::npos ||
+          ptx.find("\n.target sm_90a") != std::string_view::npos)
         images.push_back(fat_binary_at(*part));
     }
   }

@@ -36,9 +36,6 @@ TEST_CASE("a file that does not build gets a plain message about the learner's l
        "s[int(*x)]; }\n"
        "void solve(const float*, float* sum, int) { big<<<1, 1>>>(sum); }",
        "too much shared data", 0, "48 KiB"},
-      {"__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }\nvoid solve(const float*, float*, int) { "
-       "k<<<1, 128>>>(); }",
-       "needs a newer GPU", 0, "", Kind::Unsupported},
   };
   on_all_cores(files, [](const Broken& file) {
     const Result result = grade_text("vectorsum", file.text);

@@ -1,6 +1,7 @@
 #include "emulator/machine/instructions/access.h"
 
 #include "emulator/machine/calls.h"
+#include "emulator/machine/shared_layout.h"
 #include "emulator/machine/undefined.h"
 
 namespace pmpp::emulator {
@@ -19,10 +20,7 @@ Region* nearest_region(Warp& warp, Space space, u64 address) {
     Region* arguments = warp.launch.parameters;
     return arguments->holds(address, 1) ? arguments : warp.launch.machine.memory.nearest(address);
   }
-  std::vector<Region>& arrays = warp.block.shared;
-  if (arrays.empty()) return nullptr;
-  const u64 rounded = (address - SHARED_WINDOW + (1 << (SHARED_SPACING_BITS - 1))) >> SHARED_SPACING_BITS;
-  return &arrays[std::clamp<u64>(rounded, 1, arrays.size()) - 1];
+  return nearest_shared_array(warp, address);
 }
 
 /// Gives the lanes whose `size` bytes at `address + shift` are aligned and end by `limit`, and those offsets.
@@ -105,6 +103,7 @@ Space take_space(Decoder& d) {
                                              {"const", Space::Const},
                                              {"shared", Space::Shared},
                                              {"shared::cta", Space::Shared},
+                                             {"shared::cluster", Space::Shared},
                                              {"local", Space::Local},
                                              {"param", Space::Param}})
                           .value_or(Space::Generic);
@@ -124,7 +123,8 @@ void take_ordering(Decoder& d, MemoryForm& form) {
   form.is_volatile = stated.is_volatile;
   form.acquires = stated.acquires;
   form.releases = stated.releases;
-  form.scope = d.take_meaning<Scope>({{"cta", Scope::Block}, {"gpu", Scope::Device}, {"sys", Scope::Device}})
+  form.scope = d.take_meaning<Scope>(
+                    {{"cta", Scope::Block}, {"cluster", Scope::Device}, {"gpu", Scope::Device}, {"sys", Scope::Device}})
                    .value_or(form.scope);
   d.builder().program().signals |= form.releases;
   while (d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt", "nc"}) >= 0 || !d.take_prefixed("L1::").empty() ||
@@ -171,8 +171,10 @@ bool Regions::find_group() {
       region = remembered;
     }
     const u64 limit = region != nullptr ? extent(warp_, *region) + form.overhang : 0;
-    const u64 shift = region != nullptr ? offset_ + window_of(form.space) - region->base : 0;
-    const bool starts_inside = region != nullptr && first - region->base < limit;
+    const u64 base =
+        region != nullptr ? region->base + (space == Space::Shared ? rank_bits(warp_.block, first) : 0) : 0;
+    const u64 shift = region != nullptr ? offset_ + window_of(form.space) - base : 0;
+    const bool starts_inside = first - base < limit;
     LaneMask group = ALL_LANES;
     if (remaining_ != ALL_LANES || space == Space::Local || !warp_strides_within(warp_, base_, shift, limit, access_)) {
       access_.stride.holds = false;
@@ -196,7 +198,7 @@ bool Regions::find_group() {
 }
 
 void Regions::reject(int lane, const Region* nearest, u64 size) {
-  const u64 at = address(lane);
+  const u64 at = address(lane) - rank_bits(warp_.block, address(lane));
   Fault::Kind kind = Fault::Kind::OutOfBounds;
   if (nearest != nullptr && at - nearest->base < size && at % access_.form->size != 0) kind = Fault::Kind::Misaligned;
   if (nearest != nullptr && nearest->freed && nearest->holds(at, 1)) kind = Fault::Kind::UseAfterFree;
@@ -286,7 +288,7 @@ void write_memory(Access& access, int lane, int skip, int size, const Datum& dat
 std::pair<Region*, u64> look_up(Warp& warp, int lane, u64 address, u64 size) {
   Region* region = nearest_region(warp, space_of(address), address);
   if (region == nullptr) return {};
-  const u64 offset = address - region->base;
+  const u64 offset = address - rank_bits(warp.block, address) - region->base;
   const u64 limit = extent(warp, *region);
   if (offset > limit || size > limit - offset) return {};
   return {region, region->space == Space::Local ? offset + stack_offset(warp, lane) : offset};

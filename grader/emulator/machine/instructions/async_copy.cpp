@@ -1,7 +1,8 @@
-// Asynchronous copies, and the `mbarrier` objects that can wait for them.
+// Asynchronous copies by each thread for itself.
 #include "emulator/machine/instructions/async_copy.h"
 
 #include "emulator/machine/instructions/access.h"
+#include "emulator/machine/instructions/mbarriers.h"
 #include "emulator/machine/undefined.h"
 
 namespace pmpp::emulator {
@@ -64,114 +65,6 @@ void wait_for_copies(Warp& warp, const Instruction& instruction, LaneMask lanes)
   finish_copies(warp, lanes, static_cast<int>(instruction.mode));
 }
 
-constexpr u64 COUNT_MASK = (1 << 24) - 1;
-
-/// An `mbarrier`. Its eight bytes are opaque, so their layout is this machine's own.
-struct Mbarrier {
-  u32 phase = 0;
-  u32 expected = 0;
-  u32 pending = 0;
-  u64 bits() const { return u64{phase} << 48 | u64{expected} << 24 | pending; }
-};
-
-/// Calls `step(barrier, lane)`, and stores what it leaves.
-template <class Step>
-void with_mbarrier(Warp& warp, const Instruction& instruction, LaneMask lanes, const Step& step) {
-  Regions regions(warp, instruction, lanes);
-  while (Access* access = regions.next()) {
-    for (const int lane : EachLane(access->lanes)) {
-      const Datum old = instruction.memory.reads ? read_memory(warp, *access, lane, 0, 8) : Datum{};
-      if (old.undefined_bits != 0) {
-        abort_launch({.kind = Fault::Kind::UndefinedBranch,
-                      .warp = warp,
-                      .lane = lane,
-                      .instruction = instruction,
-                      .value = old.origin});
-      }
-      Mbarrier barrier{static_cast<u32>(old.value >> 48), static_cast<u32>(old.value >> 24 & COUNT_MASK),
-                       static_cast<u32>(old.value & COUNT_MASK)};
-      write_register(warp, instruction.result, lane, {step(barrier, lane)});
-      if (instruction.memory.writes) write_memory(*access, lane, 0, 8, {barrier.bits()});
-    }
-    announce(warp, *access);
-  }
-}
-
-void initialise(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  with_mbarrier(warp, instruction, lanes, [&](Mbarrier& barrier, int lane) {
-    barrier.expected = barrier.pending = static_cast<u32>(warp.get(instruction.sources[1], lane) & COUNT_MASK);
-    return u64{0};
-  });
-}
-
-/// The second source is how many arrive, and the mode says whether they drop out of later phases.
-void arrive(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  with_mbarrier(warp, instruction, lanes, [&](Mbarrier& barrier, int lane) {
-    const u64 token = barrier.bits();
-    const auto count = static_cast<u32>(warp.get(instruction.sources[1], lane));
-    if (instruction.mode != 0) barrier.expected -= std::min(count, barrier.expected);
-    barrier.pending -= std::min(count, barrier.pending);
-    if (barrier.pending == 0) barrier = {barrier.phase + 1, barrier.expected, barrier.expected};
-    return token;
-  });
-}
-
-void arrive_after_copies(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  finish_copies(warp, lanes);
-  arrive(warp, instruction, lanes);
-}
-
-/// The mode says whether the second source is a parity rather than a token.
-void test_wait(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  with_mbarrier(warp, instruction, lanes, [&](const Mbarrier& barrier, int lane) {
-    const u64 awaited = warp.get(instruction.sources[1], lane) >> (instruction.mode != 0 ? 0 : 48);
-    return (barrier.phase ^ awaited) & 1;
-  });
-}
-
-Instruction& emit_mbarrier(Decoder& d, Handler run, std::size_t address, MemoryForm form, Reg operand, Reg result) {
-  MemoryForm stated;
-  take_ordering(d, stated);
-  form.space = take_space(d);
-  form.size = form.element_size = 8;
-  d.take_type();
-  d.builder().program().signals = true;
-  Instruction& step = emit_access(d, run, address, form);
-  step.sources[1] = operand;
-  step.result = result;
-  return step;
-}
-
-constexpr MemoryForm ARRIVAL = {.reads = true, .writes = true, .strong = true, .releases = true, .result_used = false};
-
-void decode_mbarrier(Decoder& d) {
-  enum Action : u8 { INIT, INVALIDATE, ARRIVE, DROP, WAIT, PENDING };
-  const auto which = d.require_meaning<Action>({{"init", INIT},
-                                                {"inval", INVALIDATE},
-                                                {"arrive", ARRIVE},
-                                                {"arrive_drop", DROP},
-                                                {"test_wait", WAIT},
-                                                {"try_wait", WAIT},
-                                                {"pending_count", PENDING}});
-  if (which == INIT || which == INVALIDATE) {
-    emit_mbarrier(d, initialise, 0, {.writes = true}, which == INIT ? d.source(1, Type::U32) : d.constant(0),
-                  d.builder().temporary(false));
-  } else if (which == ARRIVE || which == DROP) {
-    d.take("noComplete");
-    const Reg count = d.operand_count() > 2 ? d.source(2, Type::U32) : d.constant(1);
-    emit_mbarrier(d, arrive, 1, ARRIVAL, count, d.destination(d.operand(0), Type::B64)).mode = which == DROP ? 1 : 0;
-  } else if (which == PENDING) {
-    d.assign(Type::U32, d.apply(scalar_op<[](u64 token) { return token & COUNT_MASK; }, u32, u64>(),
-                                {d.source(1, d.take_type())}));
-  } else {
-    const bool parity = d.take("parity");
-    const Reg awaited = d.source(2, parity ? Type::U32 : Type::B64);
-    emit_mbarrier(d, test_wait, 1, {.reads = true, .strong = true, .acquires = true}, awaited,
-                  d.destination(d.operand(0), Type::Pred))
-        .mode = parity ? 1 : 0;
-  }
-}
-
 void decode_copy(Decoder& d) {
   d.require_one_of({"shared", "shared::cta"});
   d.require_one_of({"global"});
@@ -196,7 +89,9 @@ void decode_copy(Decoder& d) {
 
 void decode_cp(Decoder& d) {
   d.require_one_of({"async"});
-  if (d.take("commit_group")) {
+  if (d.take("bulk")) {
+    decode_bulk_copy(d);
+  } else if (d.take("commit_group")) {
     d.emit(commit_group);
   } else if (d.take("wait_group")) {
     d.emit(wait_for_copies).mode = static_cast<u16>(d.operand(0).value);
@@ -204,14 +99,15 @@ void decode_cp(Decoder& d) {
     d.emit(wait_for_copies).mode = ~0U;
   } else if (d.take("mbarrier")) {
     d.require_one_of({"arrive"});
+    d.emit(wait_for_copies).mode = ~0U;
     // Without `.noinc` the arrival first raises the count that it lowers.
-    emit_mbarrier(d, arrive_after_copies, 0, ARRIVAL, d.constant(d.take("noinc") ? 1 : 0), d.builder().temporary(true));
+    emit_arrival(d, d.constant(d.take("noinc") ? 1 : 0));
   } else {
     decode_copy(d);
   }
 }
 
-constexpr Opcode OPCODES[] = {{"cp", decode_cp}, {"mbarrier", decode_mbarrier}};
+constexpr Opcode OPCODES[] = {{"cp", decode_cp}};
 
 }  // namespace
 

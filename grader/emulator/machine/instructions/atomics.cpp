@@ -107,6 +107,7 @@ void run_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) {
 
 template <bool HasResult>
 void decode_atomic(Decoder& d) {
+  const std::size_t elements = 1U << (d.take_one_of({"v2", "v4", "v8"}) + 1);
   const Type type = d.take_type();
   const auto size = static_cast<u8>(ptx::size_of(type));
   MemoryForm form{.space = take_space(d),
@@ -123,31 +124,54 @@ void decode_atomic(Decoder& d) {
   });
   if (row == std::end(ROWS) || size < 2) d.refuse();
   const std::size_t address = HasResult ? 1 : 0;
-  const Reg b = d.source(address + 1, type);
-  const Reg c = row->name == "cas" ? d.source(address + 2, type) : d.constant(0);
-  const Reg result = HasResult ? d.destination(d.operand(0), type) : d.builder().temporary(ptx::is_wide(type));
-  Instruction& step = emit_access(d,
-                                  size == 2   ? run_atomic<u16>
-                                  : size == 4 ? run_atomic<u32>
-                                              : run_atomic<u64>,
-                                  address, form);
-  step.sources[1] = b;
-  step.sources[2] = c;
-  step.result = result;
-  step.mode = static_cast<u32>(row - ROWS);
-  if (row->name == "add") step.family = Family::AtomicAdd;
-  if (row->name == "cas") step.family = Family::CompareAndSwap;
-  step.text = "atom." + std::string(row->name);
+  if (d.elements(address + 1).size() != elements || (HasResult && d.elements(0).size() != elements)) d.refuse();
+  // Each element of a vector is an atomic of its own.
+  for (std::size_t i = 0; i < elements; ++i) {
+    const Reg b = d.source(d.elements(address + 1)[i], type);
+    const Reg c = row->name == "cas" ? d.source(address + 2, type) : d.constant(0);
+    const Reg result = HasResult ? d.destination(d.elements(0)[i], type) : d.builder().temporary(ptx::is_wide(type));
+    Instruction& step = emit_access(d,
+                                    size == 2   ? run_atomic<u16>
+                                    : size == 4 ? run_atomic<u32>
+                                                : run_atomic<u64>,
+                                    address, form);
+    step.offset += static_cast<s64>(i * size);
+    step.sources[1] = b;
+    step.sources[2] = c;
+    step.result = result;
+    step.mode = static_cast<u32>(row - ROWS);
+    if (row->name == "add") step.family = Family::AtomicAdd;
+    if (row->name == "cas") step.family = Family::CompareAndSwap;
+    step.text = "atom." + std::string(row->name);
+  }
 }
 
 void run_fence(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   for (Observer* observer : warp.launch.machine.observers) observer->on_fence(warp, lanes, instruction.memory.scope);
 }
 
+void run_proxy_fence(Warp& warp, const Instruction&, LaneMask lanes) {
+  for (Observer* observer : warp.launch.machine.observers) observer->on_proxy_fence(warp, lanes);
+}
+
+/// Only that between ordinary and asynchronous accesses to shared memory is looked for.
+void decode_proxy_fence(Decoder& d) {
+  if (!d.take_prefixed("async").empty() && !d.take("global")) d.emit(run_proxy_fence);
+  while (!d.take_prefixed("").empty()) {
+  }
+}
+
 void decode_fence(Decoder& d) {
+  if (d.take("proxy")) return decode_proxy_fence(d);
   d.take_one_of({"sc", "acq_rel", "acquire", "release"});
-  d.emit(run_fence).memory.scope = d.require_meaning<Scope>(
-      {{"cta", Scope::Block}, {"gl", Scope::Device}, {"gpu", Scope::Device}, {"sys", Scope::Device}});
+  // A fence that is only for some accesses counts for all.
+  d.take("mbarrier_init");
+  d.take_prefixed("sync_restrict");
+  d.emit(run_fence).memory.scope = d.require_meaning<Scope>({{"cta", Scope::Block},
+                                                             {"cluster", Scope::Device},
+                                                             {"gl", Scope::Device},
+                                                             {"gpu", Scope::Device},
+                                                             {"sys", Scope::Device}});
   d.builder().program().signals = true;
 }
 

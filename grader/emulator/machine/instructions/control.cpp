@@ -1,6 +1,7 @@
 // Branches, calls and barriers. The steps only describe them; machine/paths.cpp carries them out.
 #include "emulator/machine/barriers.h"
 #include "emulator/machine/instructions/builtins.h"
+#include "emulator/machine/instructions/clusters.h"
 #include "emulator/machine/instructions/tables.h"
 
 namespace pmpp::emulator {
@@ -59,6 +60,7 @@ void decode_call(Decoder& d) {
 }
 
 void decode_barrier(Decoder& d) {
+  if (d.take("cluster")) return decode_cluster_barrier(d);
   if (d.take("warp")) {
     d.take("sync");
     const Reg mask = d.source(0, Type::B32);

@@ -116,10 +116,38 @@ Reg to_tf32(Decoder& d) {
   return d.apply(vector_op<ROUND, u32, u32, bool>(), {d.source(1, Type::F32), d.constant(d.take("satfinite") ? 1 : 0)});
 }
 
+/// To or from a pair of 8-bit floats with so many bits of fraction.
+void convert_fp8(Decoder& d, int fraction_bits) {
+  constexpr auto NARROW = [](float value, u32 bits) { return u32{float_to_fp8(value, static_cast<int>(bits))}; };
+  constexpr auto WIDEN = [](u32 pair, u32 shift, u32 bits) {
+    return (bits == 3 ? e4m3_to_float : e5m2_to_float)(static_cast<u8>(pair >> shift));
+  };
+  constexpr auto HALF_OF = [](u32 pair, u32 shift) { return half_to_float(static_cast<u16>(pair >> shift)); };
+  d.require_one_of({"rn"});
+  const bool narrows = d.take("satfinite");
+  const bool rectifies = d.take("relu");
+  const Type other = d.take_type();
+  if (other != Type::F16x2 && (other != Type::F32 || !narrows)) d.refuse();
+  const auto convert = [&](u64 half) {
+    const Reg bits = d.constant(fraction_bits);
+    Reg value = other == Type::F32 ? d.source(2 - half, other)
+                : narrows ? d.apply(scalar_op<HALF_OF, float, u32, u32>(), {d.source(1, other), d.constant(16 * half)})
+                          : d.apply(scalar_op<WIDEN, float, u32, u32, u32>(),
+                                    {d.source(1, Type::U16), d.constant(8 * half), bits});
+    if (rectifies) value = rectify(d, value);
+    return narrows ? d.apply(scalar_op<NARROW, u32, float, u32>(), {value, bits})
+                   : narrow(d, value, Type::F16, Rounding::Nearest);
+  };
+  constexpr auto JOIN = [](u32 low, u32 high) { return high << 8 | low; };
+  d.assign(Type::B32, d.apply(narrows ? scalar_op<JOIN, u32, u32, u32>().bitwise() : pack_halves_operation(),
+                              {convert(0), convert(1)}));
+}
+
 void convert_any(Decoder& d) {
+  if (const int fp8 = d.take_one_of({"e5m2x2", "e4m3x2"}); fp8 >= 0) return convert_fp8(d, 2 + fp8);
   const Type to = d.take_type();
   const Type from = d.take_type();
-  if (ptx::is_packed(from)) d.refuse();
+  if (ptx::is_packed(from) || to >= Type::E4m3 || from >= Type::E4m3) d.refuse();
   if (to == Type::Tf32) return d.assign(to, to_tf32(d));
   if (ptx::is_float(to)) return d.assign(to, to_float(d, to, from));
   d.assign(to, ptx::is_float(from) ? float_to_integer(d, to, from) : between_integers(d, to, from));

@@ -178,7 +178,7 @@ void decode_store(Decoder& d) {
 
 void decode_prefetch(Decoder& d) {
   MemoryForm ignored{.space = take_space(d)};
-  d.take_one_of({"L1", "L2"});
+  d.take_one_of({"L1", "L2", "tensormap"});
   take_ordering(d, ignored);
 }
 

@@ -1,4 +1,5 @@
-// The tensor cores: `mma`, `wmma`, `ldmatrix` and `movmatrix`. Products are added up in double and rounded once.
+// The tensor cores: `mma` and `wmma`. Products are added up in double and rounded once.
+#include "emulator/machine/collectives.h"
 #include "emulator/machine/instructions/access.h"
 
 namespace pmpp::emulator {
@@ -108,11 +109,6 @@ PMPP_VECTORISED void multiply(Warp& warp, const Instruction& instruction, LaneMa
   warp.launch.machine.executed += instruction.multiply_adds;
 }
 
-/// The lanes of these instructions read and write for each other, so they meet before it as well as after.
-void meet(Warp& warp, LaneMask lanes) {
-  for (Observer* observer : warp.launch.machine.observers) observer->on_warp_sync(warp, lanes);
-}
-
 /// A GPU may move a matrix's lines in pieces of 16 bytes, so `wmma` needs each line to start at a multiple of that.
 bool lines_are_aligned(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   MemoryForm piece = instruction.memory;
@@ -171,48 +167,6 @@ void transfer(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   }
 }
 
-Datum join_halves(const Datum& low, const Datum& high) {
-  return {low.value | high.value << 16, low.undefined_bits | high.undefined_bits << 16,
-          std::max(low.origin, high.origin)};
-}
-
-/// Eight lanes give the rows of each 8 x 8 matrix of 16-bit elements. The mode says whether to transpose.
-void load_matrices(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  meet(warp, lanes);
-  const int rows = 8 * static_cast<int>(instruction.results.size());
-  Lanes<std::array<Datum, 8>> cells{};
-  Regions regions(warp, instruction, lanes & ALL_LANES >> (WARP_SIZE - rows));
-  while (const Access* access = regions.next()) {
-    for (const int row : EachLane(access->lanes)) {
-      for (int column = 0; column < 8; ++column) cells[row][column] = read_memory(warp, *access, row, 2 * column, 2);
-    }
-    announce(warp, *access);
-  }
-  for (int first = 0; first < rows; first += 8) {
-    for (const int lane : EachLane(lanes)) {
-      const auto cell = [&](int i) {
-        return instruction.mode != 0 ? cells[first + lane % 4 * 2 + i][lane / 4]
-                                     : cells[first + lane / 4][lane % 4 * 2 + i];
-      };
-      write_register(warp, instruction.results[first / 8], lane, join_halves(cell(0), cell(1)));
-    }
-  }
-}
-
-/// `movmatrix`: transposes an 8 x 8 matrix of 16-bit elements.
-void transpose_matrix(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  Lanes<Datum> pairs{};
-  for (const int lane : EachLane(lanes)) pairs[lane] = read_register(warp, instruction, instruction.sources[0], lane);
-  for (const int lane : EachLane(lanes)) {
-    const auto cell = [&](int i) {
-      const Datum& pair = pairs[(lane % 4 * 2 + i) * 4 + lane / 8];
-      const int shift = lane / 4 % 2 * 16;
-      return Datum{pair.value >> shift & 0xffff, pair.undefined_bits >> shift & 0xffff, pair.origin};
-    };
-    write_register(warp, instruction.results[0], lane, join_halves(cell(0), cell(1)));
-  }
-}
-
 struct Shape {
   u8 m, n, k;
 };
@@ -228,10 +182,8 @@ Shape take_shape(Decoder& d) {
 
 Fragment make_fragment(Role role, Type type, Shape shape) {
   const Fragment fragment{role, type, role == Role::B ? shape.k : shape.m, role == Role::A ? shape.k : shape.n};
-  const bool accumulates = type == Type::F16 || type == Type::F32 || type == Type::F64 || type == Type::S32;
-  const bool multiplies = type == Type::F16 || type == Type::Bf16 || type == Type::Tf32 || type == Type::F64 ||
-                          type == Type::S8 || type == Type::U8;
-  if (role == Role::Accumulator ? !accumulates : !multiplies || shape.k < 4 * fragment.per_register())
+  if (role == Role::Accumulator ? !fragment.can_accumulate()
+                                : !fragment.can_multiply() || shape.k < 4 * fragment.per_register())
     Decoder::refuse();
   return fragment;
 }
@@ -311,27 +263,7 @@ void decode_wmma(Decoder& d) {
   if (!stores) add_results(d, fragment, step);
 }
 
-void decode_ldmatrix(Decoder& d) {
-  for (const char* modifier : {"sync", "aligned", "m8n8", "b16"}) d.require_one_of({modifier});
-  if (d.elements(0).size() != 1U << d.require_one_of({"x1", "x2", "x4"})) d.refuse();
-  Instruction& step = emit_access(
-      d, load_matrices, 1, {.space = take_space(d), .size = 16, .element_size = 2, .reads = true}, Flow::Collective);
-  step.sources[3] = d.constant(ALL_LANES);
-  step.mode = d.take("trans") ? 1 : 0;
-  for (const ptx::Operand& one : d.elements(0)) step.results.push_back(d.destination(one, Type::B32));
-}
-
-void decode_movmatrix(Decoder& d) {
-  for (const char* modifier : {"sync", "aligned", "m8n8", "trans", "b16"}) d.require_one_of({modifier});
-  const Reg source = d.source(1, Type::B32);
-  Instruction& step = d.emit(transpose_matrix, Flow::Collective);
-  step.sources[0] = source;
-  step.sources[3] = d.constant(ALL_LANES);
-  step.results = {d.destination(d.operand(0), Type::B32)};
-}
-
-constexpr Opcode OPCODES[] = {
-    {"mma", decode_multiply}, {"wmma", decode_wmma}, {"ldmatrix", decode_ldmatrix}, {"movmatrix", decode_movmatrix}};
+constexpr Opcode OPCODES[] = {{"mma", decode_multiply}, {"wmma", decode_wmma}};
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 // Moves, packing, clocks, and addresses between state spaces.
 #include "emulator/machine/instructions/access.h"
+#include "emulator/machine/instructions/clusters.h"
 
 namespace pmpp::emulator {
 namespace {
@@ -36,8 +37,9 @@ void unpack(Decoder& d, Type type) {
 
 void read_clock(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Machine& machine = warp.launch.machine;
-  // A loop that watches the clock is not stuck, and should not take as long here as it asks to wait.
-  ++machine.version;
+  // A loop that watches the clock is not stuck, and should not take as long here as it asks to wait. But
+  // libcu++ reads it between its tests of a barrier, only to choose how long to sleep.
+  if (warp.async.awaited.instruction == nullptr) ++machine.version;
   ++machine.side_effects;
   machine.idle_time += 500;
   const bool in_cycles = instruction.statement->operands[1].name.starts_with("%clock");
@@ -75,6 +77,8 @@ void decode_cvta(Decoder& d) {
 
 void decode_isspacep(Decoder& d) {
   constexpr auto IS_IN = [](u64 address, u32 space) { return space_of(address) == static_cast<Space>(space); };
+  if (d.builder().image().gpu().is_hopper() && d.take_one_of({"shared", "shared::cta"}) >= 0)
+    return d.assign(Type::Pred, is_in_own_shared(d, d.source(1, Type::U64)));
   const Reg space = d.constant(static_cast<u32>(take_space(d)));
   d.assign(Type::Pred, d.apply(scalar_op<IS_IN, bool, u64, u32>(), {d.source(1, Type::U64), space}));
 }

@@ -19,7 +19,11 @@ std::span<const Opcode> control_opcodes();
 std::span<const Opcode> warp_opcodes();
 std::span<const Opcode> async_opcodes();
 std::span<const Opcode> matrix_opcodes();
+std::span<const Opcode> matrix_move_opcodes();
 std::span<const Opcode> texture_opcodes();
+std::span<const Opcode> mbarrier_opcodes();
+std::span<const Opcode> cluster_opcodes();
+std::span<const Opcode> warpgroup_opcodes();
 
 /// Whether the statement has this modifier, taken or not.
 inline bool has_modifier(const Decoder& d, std::string_view modifier) {

@@ -155,11 +155,19 @@ void decode_activemask(Decoder& d) {
   d.emit(run_activemask).result = result;
 }
 
-constexpr Opcode OPCODES[] = {{"shfl", decode_shuffle},
-                              {"vote", decode_vote},
-                              {"match", decode_match},
-                              {"redux", decode_redux},
-                              {"activemask", decode_activemask}};
+void run_elect(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  give_all(warp, instruction, lanes, first_lane(lanes));
+  for (const int lane : EachLane(lanes))
+    write_register(warp, instruction.results[1], lane, {lane == first_lane(lanes) ? 1U : 0});
+}
+
+void decode_elect(Decoder& d) {
+  d.require_one_of({"sync"});
+  emit_collective(d, run_elect, Type::B32, 0, {});
+}
+
+constexpr Opcode OPCODES[] = {{"shfl", decode_shuffle}, {"elect", decode_elect}, {"vote", decode_vote},
+                              {"match", decode_match},  {"redux", decode_redux}, {"activemask", decode_activemask}};
 
 }  // namespace
 

@@ -18,8 +18,9 @@ ROOT = Path(__file__).resolve().parents[1]
 SCRATCH = ROOT / "build/tidy"
 # The build has found the toolkit already.
 TOOLKIT = Path(re.findall(r"CUDAToolkit_BIN_DIR:\w+=(.*)", (ROOT / "build/CMakeCache.txt").read_text())[0]).parent
-# Clang cannot compile these. That is the mistake in the first two; the last has libcu++'s barriers in shared memory.
-BROKEN = {"softmax.std_max_in_kernel.cu", "vectorsum.host_function.cu", "cooperation.cu"}
+# Clang cannot compile these. That is the mistake in the first two; the others use what it lacks of libcu++ and of
+# cooperative groups.
+BROKEN = {"softmax.std_max_in_kernel.cu", "vectorsum.host_function.cu", "cooperation.cu", "exchange.cu"}
 # What earlier versions wrote stays as it is.
 RELEASED = ":!grader/tests/released/*/*"
 # What nvcc has and Clang lacks, and what a test defines before it compiles tries_the_limits.cu.

@@ -38,6 +38,7 @@ nav:
       - docs/commands.md
       - docs/json.md
       - docs/emulator.md
+      - docs/hopper.md
       - docs/runtime.md
       - docs/conformance.md
       - docs/benchmarks.md

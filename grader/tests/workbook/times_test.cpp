@@ -49,7 +49,7 @@ Row whole_row(const Step& step) {
   const Forecast made = forecast(read_source(step.file()), step.exercise, step.shape(), timing::goal_gpu());
   Row row = measured_row(step);
   if (made.depends_on_architecture(timing::goal_gpu().capability)) {
-    row.insert(row.end(), {"", "(its code for Hopper is not emulated)"});
+    row.insert(row.end(), {"", "(its code for Hopper is not predicted)"});
   } else if (made.prediction) {
     row.push_back(time_text(made.prediction->microseconds));
     row.emplace_back(timing::words_for(timing::worst_of(made.prediction->causes).first).name);

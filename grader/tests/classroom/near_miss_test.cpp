@@ -31,6 +31,7 @@ std::string only_copies(const NamedExercise& one) {
 template <class U> __device__ double number(U value) {{ return double(value); }}
 __device__ double number(float4 value) {{ return value.x; }}
 template <class T> __device__ void put(T& to, double value) {{ to = T(value); }}
+__device__ void put(float2& to, double value) {{ to = make_float2(value, value); }}
 __device__ void put(float4& to, double value) {{ to = make_float4(value, value, value, value); }}
 template <class T, class U> __global__ void copy(T* to, const U* from) {{
   for (int i = blockIdx.x * 256 + threadIdx.x; i < 1 << 14; i += 4096) put(to[i], number(from[i]));
@@ -42,7 +43,7 @@ extern "C" void solve({}) {{ {} }})",
 /// Without these guards a count is wrong that every result depends on, so no output is right, and none earns credit.
 bool spoils_every_value(const NamedExercise& one, const Mutant& mutant) {
   const bool sorts = one.name == "sort" || one.name == "sort_pairs";
-  return (one.name == "equalize" && contains(mutant.line, "left_over < n")) ||
+  return (one.name == "equalize" && contains(mutant.line, "left_over < n) atomicAdd")) ||
          (sorts && contains(mutant.line, "col < cols ? row[col]")) ||
          (one.name == "sort" && contains(mutant.line, "if (col < cols) row[col] ="));
 }

@@ -8,7 +8,17 @@
 namespace pmpp::emulator {
 namespace {
 
-u64 count_undefined(const ByteState* states, u64 bytes) { return bytes - std::count(states, states + bytes, DEFINED); }
+/// Counting in single bytes, a stretch at a time, lets the compiler use whole vectors.
+PMPP_VECTORISED u64 count_undefined(const ByteState* states, u64 bytes) {
+  constexpr u64 STRETCH = 128;
+  u64 count = 0;
+  for (; bytes >= STRETCH; bytes -= STRETCH, states += STRETCH) {
+    u8 some = 0;
+    for (u64 i = 0; i < STRETCH; ++i) some += states[i] != DEFINED ? 1 : 0;
+    count += some;
+  }
+  return count + bytes - std::count(states, states + bytes, DEFINED);
+}
 
 }  // namespace
 

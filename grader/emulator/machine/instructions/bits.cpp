@@ -155,12 +155,13 @@ void decode_count(Decoder& d) {
 
 void decode_reverse(Decoder& d) {
   constexpr auto REVERSE = []<class T>(T a) {
-  // Swaps neighbouring bits, then pairs, and so on up to the halves.
-#pragma GCC unroll 6
-    for (u32 width = 1; width < BITS<T>; width *= 2) {
+    // Swaps neighbouring bits, pairs and so on, in an order that a compiler does not turn into a scalar swap of bytes.
+    const auto swap = [&a](u32 width) {
       const T low = ~T{0} / ((T{1} << width) + 1);
       a = (a & low) << width | (a >> width & low);
-    }
+    };
+    swap(16), swap(1), swap(2), swap(8), swap(4);
+    if constexpr (sizeof(T) == 8) swap(32);
     return a;
   };
   const Type type = d.take_type();
@@ -168,15 +169,21 @@ void decode_reverse(Decoder& d) {
                          {d.source(1, type)}));
 }
 
+/// `std::bit_width`, from a float's exponent, which vectorises. With no two bits side by side, nothing rounds up.
+u32 width_of(u32 a) {
+  const u32 exponent = std::bit_cast<u32>(static_cast<float>(static_cast<s32>((a & ~(a >> 1)) >> 1))) >> 23;
+  return a < 2 ? a : exponent - 125;
+}
+u32 width_of(u64 a) { return a >> 32 != 0 ? 32 + width_of(static_cast<u32>(a >> 32)) : width_of(static_cast<u32>(a)); }
+
 void decode_find(Decoder& d) {
-  constexpr auto FIND = []<class T>(T a, bool as_shift) -> u32 {
-    const auto width =
-        static_cast<u32>(std::bit_width(static_cast<std::make_unsigned_t<T>>(std::cmp_less(a, 0) ? ~a : a)));
-    return as_shift && width != 0 ? BITS<T> - width : width - 1;
+  constexpr auto FIND = []<class T>(T a, u32 as_shift) -> u32 {
+    const u32 width = width_of(static_cast<std::make_unsigned_t<T>>(std::cmp_less(a, 0) ? ~a : a));
+    return as_shift != 0 && width != 0 ? BITS<T> - width : width - 1;
   };
   const Reg as_shift = d.constant(d.take("shiftamt") ? 1 : 0);
   const Type type = d.take_type();
-  d.assign(Type::U32, d.apply(for_integer(type, [&]<class T> { return scalar_op<FIND, u32, T, bool>(); }),
+  d.assign(Type::U32, d.apply(for_integer(type, [&]<class T> { return vector_op<FIND, u32, T, u32>(); }),
                               {d.source(1, type), as_shift}));
 }
 

@@ -88,8 +88,26 @@ PMPP_VECTORISED void load_argument(Warp& warp, const Instruction& instruction, L
   }
 }
 
+/// Stores a whole warp's values side by side, if none of those bytes has been written yet.
+template <class T>
+bool store_fresh_row(Access& access, const Stored<T>* values) {
+  constexpr u64 BYTES = WARP_SIZE * sizeof(T);
+  static constexpr std::array<ByteState, BYTES> FRESH{};
+  Region& region = *access.region;
+  const Stride& stride = access.stride;
+  if (sizeof(T) != sizeof(Stored<T>) || region.undefined == 0 || !stride.holds || stride.step != sizeof(T) ||
+      stride.half_step != BYTES / 2 || std::memcmp(region.states.get() + stride.first, FRESH.data(), BYTES) != 0)
+    return false;
+  std::memcpy(region.data.get() + stride.first, values, BYTES);
+  std::memset(region.states.get() + stride.first, DEFINED, BYTES);
+  region.undefined -= BYTES;
+  access.changed = ALL_LANES;
+  return true;
+}
+
 template <class T>
 void store_defined(Access& access, const Stored<T>* values, int skip) {
+  if (store_fresh_row<T>(access, values)) return;
   Region& region = *access.region;
   u8* data = region.data.get() + skip;
   LaneMask changed = 0;

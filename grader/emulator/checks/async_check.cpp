@@ -44,7 +44,7 @@ void remember_async(std::vector<ChunkUse>& uses, const ChunkUse& now) {
 }  // namespace
 
 void AsyncCheck::on_launch_begin(const Launch& launch) {
-  launch_ = launch.program.works_asynchronously ? &launch : nullptr;
+  launch_ = launch.program.works_asynchronously && !launch.program.is_trusted ? &launch : nullptr;
   seats_.clear();
   reported_.clear();
 }

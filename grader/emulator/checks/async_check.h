@@ -43,7 +43,7 @@ class AsyncCheck : public Observer {
 
   RaceDetector& races_;
   FindingLog& log_;
-  const Launch* launch_ = nullptr;  ///< null unless it has such work
+  const Launch* launch_ = nullptr;  ///< null unless it has such work, and is the user's
   std::vector<Seat> seats_;
   std::set<std::tuple<AsyncHazard::Kind, u32, u32>> reported_;
 };

@@ -13,6 +13,8 @@ using namespace emulator;
 constexpr float STEP = 5;
 constexpr u32 LONGEST_UNROLLED_LOOP = 64;
 constexpr float MOST_PREDICATED = 7;
+/// Only `wgmma` reaches the rate of Hopper's data sheet: 2,048 multiply-adds of halves, and so of this many bytes.
+constexpr double WGMMA_BYTES_PER_CYCLE = 4096;
 
 /// It fits a statement that has the opcode and each of the modifiers. "imm" stands for a last operand that is a number.
 struct Row {
@@ -194,6 +196,10 @@ std::vector<InstructionCost> costs_of(const Program& program, const GpuRates& ra
     cost.is_read_only = one.memory.reads && (has(*one.statement, "nc") || one.memory.space == Space::Const);
     if (one.on_tensor_cores) {
       cost.tensor_multiply_adds = static_cast<float>(one.multiply_adds * WARP_SIZE);
+      if (one.family == Family::WarpgroupProduct) {
+        const auto bytes = static_cast<double>(one.fragments[1].element_bytes());
+        cost.tensor_multiply_adds *= static_cast<float>(rates.tensor_multiply_adds * bytes / WGMMA_BYTES_PER_CYCLE);
+      }
       // One of the multiprocessor's four tensor cores does it all.
       cost.latency = 20 + 4 * cost.tensor_multiply_adds / static_cast<float>(rates.tensor_multiply_adds);
     }

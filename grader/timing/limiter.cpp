@@ -35,7 +35,7 @@ constexpr LimiterWords LIMITERS[] = {
     {Limiter::SpecialFunctions, "special functions", "exponentials, logarithms, divisions and conversions",
      "Compute each once, and multiply by a reciprocal."},
     {Limiter::TensorCores, "tensor cores", "the rate of the tensor cores",
-     "Only a newer instruction, such as wgmma, is faster."},
+     "Beyond mma, only Hopper's wgmma is faster."},
     {Limiter::TooFewWarps, "too few warps", "too few warps are resident to hide each other's waiting",
      "Spread the work over more threads, and let more blocks fit a multiprocessor."},
     {Limiter::MemoryLatency, "memory latency", "each warp has too few loads in flight",

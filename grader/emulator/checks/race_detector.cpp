@@ -180,8 +180,8 @@ void RaceDetector::check_pieces(const Access& access) {
   Access piece = access;
   piece.ordered_by = -1;
   piece.lanes = LANE_BIT[access.ordered_by];
-  piece.changed = access.changed != 0 ? piece.lanes : 0;
   for (const int lane : EachLane(access.lanes)) {
+    piece.changed = has_lane(access.changed, lane) ? piece.lanes : 0;
     piece.offsets.fill(access.offsets[lane]);
     on_access(piece);
   }

@@ -33,7 +33,8 @@ struct TensorLayout {
 struct Piece {
   u32 shared = 0;  ///< its address
   Address far = 0;
-  u32 bytes = 0;  ///< that lie within the array; the rest are loaded as zeros, and not stored
+  u32 bytes = 0;             ///< that lie within the array; the rest are loaded as zeros, and not stored
+  bool has_changed = false;  ///< what was there, when it was stored
 };
 
 /// The chunks of the box that starts at `corner`, and at the address `shared`.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 #include <set>
 
 #include "base/errors.h"
@@ -146,6 +147,16 @@ void note_headers(Build& build, const std::string& file) {
   }
 }
 
+/// Only Hopper has a use for one. Code that asks which GPU it has may well do without.
+bool always_makes_a_tensor_map(const Build& build, const std::string& object) {
+  const auto asks = [](const std::string& text) {
+    return contains(text, "ComputeCapability") || contains(text, ".major");
+  };
+  return std::ranges::none_of(build.recipe.sources, asks, &SourceFile::text) &&
+         std::ranges::none_of(build.notes.headers | std::views::values, asks) &&
+         contains(read_file(build.folder.path() / object), "cuTensorMapEncodeTiled");
+}
+
 std::optional<Finding> compile_and_link(Build& build) {
   const Recipe& recipe = build.recipe;
   std::vector<std::string> objects;
@@ -156,15 +167,16 @@ std::optional<Finding> compile_and_link(Build& build) {
       build.recipe.nests_launches = true;
       compiled = compile(build, file, recipe.architecture);
     }
-    if (compiled.status != 0 && recipe.is_for_emulator() && !recipe.for_hopper && !compiled.timed_out &&
-        may_need_newer_gpu(recipe, compiled.output)) {
+    if (compiled.status == 0) note_headers(build, file);
+    if (recipe.is_for_emulator() && !recipe.for_hopper && !compiled.timed_out &&
+        (compiled.status == 0 ? always_makes_a_tensor_map(build, file + ".o")
+                              : may_need_newer_gpu(recipe, compiled.output))) {
       build.recipe.for_hopper = true;
       build.notes = {.needs_hopper = true};
       return compile_and_link(build);
     }
     if (compiled.status != 0) return explain_failure(build, file, compiled);
     note_registers(build.notes, compiled.output);
-    note_headers(build, file);
     build.notes.warns_of_unset_variable |= contains(compiled.output, "is used before its value is set");
     objects.push_back(file + ".o");
   }

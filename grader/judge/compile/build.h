@@ -19,7 +19,7 @@ struct BuildNotes {
   /// The text of each of the user's own headers, by the path that the compiler used.
   std::map<std::string, std::string> headers;
   bool warns_of_unset_variable = false;
-  bool needs_hopper = false;  ///< it was not asked for, but the files build for nothing earlier
+  bool needs_hopper = false;  ///< it was not asked for, but the files can do with nothing earlier
 
   std::map<std::string, timing::KernelResources> resources() const;
 };

@@ -60,6 +60,17 @@ TEST_CASE("a file that needs Hopper gets it unasked and says so, and any other o
   CHECK(contains(result_text(asked, "pmpp check a.cu"), "again: pmpp check a.cu --gpu h100"));
 }
 
+TEST_CASE("a file that makes a tensor map is built for Hopper, unless it asks which GPU it has") {
+  const auto is_for_hopper = [](const std::string& test) {
+    const std::string text =
+        "int main() { void* f; int major = 9; " + test +
+        "if (major == 9) cudaGetDriverEntryPointByVersion(\"cuTensorMapEncodeTiled\", &f, 12000, 0); }";
+    return build({.sources = {{"a.cu", text}}})->recipe.for_hopper;
+  };
+  CHECK(is_for_hopper(""));
+  CHECK_FALSE(is_for_hopper("cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);"));
+}
+
 TEST_CASE("nvcc's options ask for Hopper if they name sm_90a, or no other GPU") {
   const auto asks = [](const char* words) { return asks_for_hopper(parse_nvcc_options(split(words, ' '))); };
   for (const char* words : {"-arch=sm_90", "-arch sm_90a", "-arch=sm_80 -gencode arch=compute_90a,code=sm_90a"})

@@ -90,6 +90,15 @@ TEST_CASE("the programs that Hopper's mistakes are planted in are right, and hav
                });
 }
 
+TEST_CASE("a bulk store that a whole warp orders is a warning, and one that two blocks fill differently is a race") {
+  const RunResult same =
+      run_with_change("exchange.cu", "exchange.cu", "if (threadIdx.x == 0) {", "if (threadIdx.x < 32) {");
+  CHECK_MESSAGE((same.exit_code == 0 && same.findings.size() == 1 && !same.findings[0].fails()), report_of(same));
+  const RunResult other =
+      run_with_change("exchange.cu", "exchange.cu", "BLOCKS + blockIdx.x)", "BLOCKS + blockIdx.x / 2)");
+  CHECK_MESSAGE(contains(report_of(other), "race: two blocks use out["), report_of(other));
+}
+
 TEST_CASE("each mistake with TMA, wgmma or a cluster is named with its line") {
   on_all_cores(std::span(HOPPER_MISTAKES).first(is_thorough() ? HOPPER_MISTAKES.size() : SAMPLED),
                [](const Planted& one) {

@@ -91,10 +91,15 @@ void BulkTransfer::load(Region& array, const Region& from, u32 barrier) const {
   deliver_bytes(instruction, home, offset, pieces.size() * CHUNK_BYTES);
 }
 
-void BulkTransfer::store(const Region& array, Region& to) const {
-  for (const Piece& piece : pieces) {
-    if (piece.bytes != 0)
-      move_bytes(*this, to, piece.far - to.base, array, offset_in(array, piece.shared), piece.bytes);
+void BulkTransfer::store(const Region& array, Region& to) {
+  for (Piece& piece : pieces) {
+    if (piece.bytes == 0) continue;
+    const u64 near = offset_in(array, piece.shared);
+    const u64 far = piece.far - to.base;
+    const u64 undefined = to.undefined;
+    piece.has_changed = std::memcmp(to.data.get() + far, array.data.get() + near, piece.bytes) != 0;
+    move_bytes(*this, to, far, array, near, piece.bytes);
+    piece.has_changed |= to.undefined != undefined;
   }
   announce_far_side(to, true);
 }
@@ -113,8 +118,8 @@ void BulkTransfer::announce_far_side(Region& region, bool writes) const {
     if (count == 0) return;
     std::fill(access.offsets.begin() + count, access.offsets.end(), access.offsets[0]);
     access.lanes = ALL_LANES >> (WARP_SIZE - std::exchange(count, 0));
-    access.changed = writes ? access.lanes : 0;
     announce(warp, access);
+    access.changed = 0;
   };
   for (const Piece& piece : pieces) {
     const auto size = static_cast<u8>(1 << std::countr_zero(piece.bytes | CHUNK_BYTES));
@@ -122,6 +127,7 @@ void BulkTransfer::announce_far_side(Region& region, bool writes) const {
       if (count == WARP_SIZE || size != form.size) flush();
       form.size = size;
       form.element_size = std::clamp<u8>(element_size, 1, size);
+      access.changed |= piece.has_changed ? LANE_BIT[count] : 0;
       access.offsets[count++] = static_cast<u32>(piece.far - region.base) + byte;
     }
   }

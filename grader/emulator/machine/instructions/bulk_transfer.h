@@ -25,7 +25,7 @@ struct BulkTransfer {
 
   /// Fills `array`, and counts the bytes at the barrier that has this address in the same block.
   void load(Region& array, const Region& from, u32 barrier) const;
-  void store(const Region& array, Region& to) const;
+  void store(const Region& array, Region& to);
   /// Tells the observers of the pieces in global memory.
   void announce_far_side(Region& region, bool writes) const;
   void announce_reading(const Region& array, const Signal& done) const;

@@ -157,7 +157,11 @@ void AsyncCheck::on_proxy_fence(const Warp& warp, LaneMask lanes) {
   if (launch_ == nullptr) return;
   BlockOrder& order = races_.order_of(warp.block);
   const Clock before = order.snapshot(warp.index, lanes);
-  seats_[warp.block.seat].fences.push_back(
+  // A later fence covers all that an earlier one did.
+  constexpr std::ptrdiff_t KEPT = 1 << 14;
+  std::vector<ProxyFence>& fences = seats_[warp.block.seat].fences;
+  if (std::ssize(fences) == 2 * KEPT) fences.erase(fences.begin(), fences.begin() + KEPT);
+  fences.push_back(
       {{.block = warp.block.index, .warp = static_cast<u16>(warp.index), .time = order.now()}, lanes, before});
 }
 

@@ -18,7 +18,11 @@ void SignalOrder::on_block_begin(const Block& block) {
 
 void SignalOrder::on_release(const Warp& warp, LaneMask lanes, const Signal& signal, bool is_relaxed) {
   BlockOrder& order = races_.order_of(warp.block);
-  Clock& coming = series_of(signal).coming[signal.count];
+  Series& series = series_of(signal);
+  // Nobody can tell so many phases apart, and a loop that never waits must not use up the memory.
+  constexpr std::size_t MOST_AHEAD = 64;
+  if (series.coming.size() > MOST_AHEAD) series.passed.join(series.coming.extract(series.coming.begin()).mapped());
+  Clock& coming = series.coming[signal.count];
   if (!is_relaxed) return coming.join(order.snapshot(warp.index, lanes));
   for (const int lane : EachLane(lanes)) coming.join(order.fenced(warp.thread(lane), Scope::Block));
 }

@@ -88,9 +88,10 @@ class Scheduler {
     return resident;
   }
 
-  /// Seats all the blocks of the cluster that this one belongs to, unless that has been done, and says whether it did.
+  /// Seats all the blocks of the cluster that this one belongs to, once for each, and says whether it did.
   bool start_cluster(u32 index) {
-    if (!started_clusters_.insert(peer_of(launch_, index, 0)).second) return false;
+    const u32 first = peer_of(launch_, index, 0);
+    if (machine_.sample ? !sampled_clusters_.insert(first).second : index != first) return false;
     std::vector<Block*> cluster;
     cluster.reserve(launch_.cluster.count());
     for (u32 rank = 0; rank < launch_.cluster.count(); ++rank)
@@ -194,7 +195,7 @@ class Scheduler {
   std::vector<std::unique_ptr<Block>> exited_;
   std::vector<std::unique_ptr<Block>> free_seats_;
   u32 seats_made_ = 0;
-  std::set<u32> started_clusters_;  ///< by their first blocks
+  std::set<u32> sampled_clusters_;  ///< by their first blocks
 };
 
 }  // namespace

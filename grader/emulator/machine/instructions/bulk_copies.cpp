@@ -177,6 +177,8 @@ void decode_bulk_transfer(Decoder& d) {
 }  // namespace
 
 void decode_bulk_copy(Decoder& d) {
+  // Only there do shared addresses leave room for a rank.
+  if (!d.builder().image().gpu().is_hopper()) d.refuse();
   d.builder().program().signals = d.builder().program().works_asynchronously = true;
   if (d.take("commit_group")) {
     d.emit(commit_stores);

@@ -41,6 +41,8 @@ void wait_for_cluster(Warp& warp, const Instruction& instruction, LaneMask lanes
   const LaneMask held = lanes & lanes_where([&](int lane) { return warp.async.cluster_waits[lane] >= ended; });
   count_in(warp, lanes & ~held, warp.async.cluster_waits,
            [&](LaneMask alike, const Signal& signal) { acquire(warp, alike, signal); });
+  // An exit may have ended the phase, and blocks that have given up waiting must look again.
+  if (held != lanes) ++warp.launch.machine.version;
   hold_up(warp, instruction, lanes, held);
 }
 

@@ -216,9 +216,8 @@ bool assemble_for(Build& build, int capability) {
   std::string ptx = "\n.version " + between(binary, "\n.version ", std::string_view("\0", 1));
   if (capability < 80) ptx = replace_all(ptx, ".target sm_80", fmt::format(".target sm_{}", capability));
   write_file(build.folder.path() / "pmpp_kernels.ptx", ptx);
-  const Finished assembled =
-      build.run({toolkit().nvcc.parent_path() / "ptxas", "-v", fmt::format("-arch=sm_{}", capability),
-                 "pmpp_kernels.ptx", "-o", "pmpp_kernels.cubin"});
+  const Finished assembled = build.run({toolkit().ptxas(), "-v", fmt::format("-arch=sm_{}", capability),
+                                        "pmpp_kernels.ptx", "-o", "pmpp_kernels.cubin"});
   if (assembled.status != 0) return false;
   build.notes.spills.clear();
   note_registers(build.notes, assembled.output);
@@ -240,9 +239,8 @@ std::unique_ptr<Build> adopt_program(const fs::path& program) {
     write_file(made->folder.path() / "pmpp_kernels.ptx", ptx);
     // Relocatable code is told by what it leaves undefined.
     for (const char* how : {"-O3", "-c"}) {
-      const Finished assembled =
-          made->run({toolkit().nvcc.parent_path() / "ptxas", "-v", for_hopper ? "-arch=sm_90a" : "-arch=sm_80", how,
-                     "pmpp_kernels.ptx", "-o", "pmpp_kernels.cubin"});
+      const Finished assembled = made->run({toolkit().ptxas(), "-v", for_hopper ? "-arch=sm_90a" : "-arch=sm_80", how,
+                                            "pmpp_kernels.ptx", "-o", "pmpp_kernels.cubin"});
       note_registers(made->notes, assembled.output);
       if (assembled.status == 0) break;
     }

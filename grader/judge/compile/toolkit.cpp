@@ -78,6 +78,12 @@ Toolkit find_toolkit() {
 
 }  // namespace
 
+fs::path Toolkit::ptxas() const {
+  // Debian keeps it beside the script that starts its nvcc, outside the root.
+  const fs::path own = root() / "bin/ptxas";
+  return fs::exists(own) ? own : nvcc.parent_path() / "ptxas";
+}
+
 fs::path Toolkit::library(const std::string& name) const {
   for (const char* place : {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"}) {
     if (fs::exists(root() / place / name)) return root() / place / name;

@@ -17,6 +17,7 @@ struct Toolkit {
 
   /// Where its bin, include and lib are, also if `nvcc` is a script elsewhere that starts the real one.
   const fs::path& root() const { return folder; }
+  fs::path ptxas() const;
   /// A binary tool that goes with the host compiler, such as addr2line. Empty if there is none.
   fs::path tool(const std::string& name) const;
   /// One of NVIDIA's libraries, by its file's name. Empty if it is not installed.

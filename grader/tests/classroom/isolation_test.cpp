@@ -147,15 +147,17 @@ TEST_CASE("classroom: root's Landlock works from another user's folder, and shut
 
 TEST_CASE("classroom: an nvcc that is a script outside its toolkit works in a sandbox" *
           doctest::skip(!isolation_works("auto"))) {
-  const Course course(FileTree{{"a/vectoradd.cu", right_vectoradd()}});
+  Course course(FileTree{{"a/vectoradd.cu", right_vectoradd()}});
+  course.set_rubric("speed_gpu = 'h100'\n[exercises]\nvectoradd = { speed = 100, speed_bands = [4] }");
   const fs::path script = course.folder.path() / "bin/nvcc";
   write_tree(course.folder.path(),
              {{"bin/nvcc", fmt::format("#!/bin/sh\nexec '{}/bin/nvcc' \"$@\"\n", toolkit().root().string())}});
   fs::permissions(script, fs::perms::owner_all);
-  const Finished finished = run_pmpp({"grade", course.options.files.submissions, "--out", course.options.out},
-                                     {.variables = {{"PMPP_NVCC", script}}});
+  const Finished finished = run_pmpp(
+      {"grade", course.options.files.submissions, "--out", course.options.out, "--rubric", course.options.files.rubric},
+      {.variables = {{"PMPP_NVCC", script}}});
   REQUIRE_MESSAGE(finished.status == 0, finished.output);
-  CHECK(course.output("gradebook.csv").ends_with("a,100,100\r\n"));
+  CHECK(course.last_cells() == "100");
 }
 
 TEST_CASE("classroom: a compiler that is lost once costs no mark" * doctest::skip(!isolation_works("bubblewrap"))) {

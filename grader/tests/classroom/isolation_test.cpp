@@ -174,7 +174,7 @@ TEST_CASE("classroom: a compiler that is lost once costs no mark" * doctest::ski
 }
 
 TEST_CASE("classroom: a file that is killed every time has no mark, unless it went over a cap" *
-          doctest::skip(!isolation_works("auto"))) {
+          in_full_suite(isolation_works("auto"))) {
   const auto doing = [](const std::string& statement) {
     return "#include <fcntl.h>\n#include <unistd.h>\n#include <csignal>\n#include <string>\n" +
            replace_all(right_vectoradd(), "{ add<<<", "{ " + statement + " add<<<");

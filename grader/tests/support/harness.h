@@ -36,13 +36,15 @@ inline Excuse needs_gpu() { return {has_gpu()}; }
 
 /// For a test that is too slow for every run. PMPP_FULL_TESTS=1 turns it on.
 struct InFullSuite {
+  bool can_run;
+
   template <class Test>
   void fill(Test& test) const {
     test.m_test_suite = "full";
-    Excuse{environment("PMPP_FULL_TESTS") == "1"}.fill(test);
+    Excuse{can_run && environment("PMPP_FULL_TESTS") == "1"}.fill(test);
   }
 };
-inline InFullSuite in_full_suite() { return {}; }
+inline InFullSuite in_full_suite(bool can_run = true) { return {can_run}; }
 
 /// A path within grader/tests.
 fs::path test_file(const fs::path& relative);

@@ -42,7 +42,7 @@ TEST_CASE("every lesson has a diagram") {
 
 TEST_CASE("every program beside a lesson runs with no finding, or with the one that its first line expects") {
   std::vector<fs::path> programs = files_in(workbook_folder() / "chapters", ".cu");
-  std::erase_if(programs, [chosen = sampled_lessons(2, 1)](const fs::path& file) {
+  std::erase_if(programs, [chosen = sampled_lessons(4, 1)](const fs::path& file) {
     return !contains(read_file(file), "int main(") || std::ranges::count(chosen, file.parent_path() / "README.md") == 0;
   });
   CHECK((!programs.empty() || is_thorough()));

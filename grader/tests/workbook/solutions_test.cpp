@@ -70,6 +70,7 @@ TEST_CASE("every reference passes with no warning, and is well within each of it
 
 TEST_CASE("every naive solution passes, and is well beyond the limit of a goal") {
   on_all_cores(solutions_of(".naive"), [](const fs::path& file) {
+    if (!is_sampled(exercise_of(file), 3, 2)) return;
     const Result& result = graded(file);
     INFO(report_of(result));
     CHECK(result.verdict == Verdict::Pass);

@@ -26,7 +26,6 @@ inline float half_to_float(u16 half) {
 
 inline float bf16_to_float(u16 value) { return std::bit_cast<float>(u32{value} << 16); }
 
-/// Rounds to nearest even.
 inline float e5m2_to_float(u8 value) { return half_to_float(static_cast<u16>(value << 8)); }
 
 /// It has no infinity. Its bits are those of a half that is 256 times as small.
@@ -45,6 +44,7 @@ inline u8 float_to_fp8(float value, int fraction_bits) {
   return static_cast<u8>((((exponent - least_exponent) << fraction_bits) + steps) | (std::signbit(value) ? 0x80 : 0));
 }
 
+/// Rounds to nearest even.
 inline u16 float_to_half(float value) {
   const u32 bits = std::bit_cast<u32>(value);
   const u32 magnitude = bits & 0x7fffffffU;

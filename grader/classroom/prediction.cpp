@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.h"
-#include "base/installation.h"
 #include "classroom/speed.h"
 #include "classroom/words.h"
 #include "classroom/work/entries.h"
@@ -15,8 +14,6 @@
 
 namespace pmpp::classroom {
 namespace {
-
-constexpr std::string_view GPU_ENDING = ".gpu.json";
 
 Yardstick predict_yardstick(const Scheme& scheme, const NamedExercise& exercise, const std::string& shape) {
   const emulator::GpuModel gpu = shipped_gpu(scheme.speed_gpu);
@@ -38,13 +35,12 @@ Yardstick predict_yardstick(const Scheme& scheme, const NamedExercise& exercise,
 }  // namespace
 
 emulator::GpuModel shipped_gpu(const std::string& name) {
-  std::set<std::string> names;
-  for (const fs::directory_entry& entry : fs::directory_iterator(library_folder())) {
-    const std::string file = entry.path().filename();
-    if (file == name + std::string(GPU_ENDING)) return timing::parse_gpu(read_file(entry), name, entry.path());
-    if (file.ends_with(GPU_ENDING)) names.insert(file.substr(0, file.size() - GPU_ENDING.size()));
+  std::vector<std::string> names;
+  for (const auto& [known, gpu] : timing::shipped_gpus()) {
+    if (known == name) return gpu;
+    names.push_back(known);
   }
-  throw SetupError("speed_gpu must be one of these: " + some_of({names.begin(), names.end()}, names.size()));
+  throw SetupError("speed_gpu must be one of these: " + some_of(names, names.size()));
 }
 
 void settle_yardsticks(Rubric& rubric, const Catalog& catalog, const fs::path& file) {

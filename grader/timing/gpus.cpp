@@ -45,16 +45,20 @@ std::string lower_case(std::string text) {
   return text;
 }
 
+std::map<std::string, fs::path> gpu_files_in(const fs::path& folder) {
+  std::map<std::string, fs::path> files;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+    const std::string name = entry.path().filename();
+    if (name.ends_with(ENDING)) files[lower_case(name.substr(0, name.size() - ENDING.size()))] = entry;
+  }
+  return files;
+}
+
 /// The user's own win.
 std::map<std::string, fs::path> gpu_files() {
-  std::map<std::string, fs::path> files;
-  for (const fs::path& folder : {library_folder(), own_gpus_folder()}) {
-    std::error_code absent;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-      const std::string name = entry.path().filename();
-      if (name.ends_with(ENDING)) files[lower_case(name.substr(0, name.size() - ENDING.size()))] = entry;
-    }
-  }
+  std::map<std::string, fs::path> files = gpu_files_in(own_gpus_folder());
+  files.merge(gpu_files_in(library_folder()));
   return files;
 }
 
@@ -88,6 +92,12 @@ GpuModel gpu_named(const std::string& name) {
   throw SetupError(
       fmt::format("there is no GPU called {}. The known ones are {}, and `{} calibrate` adds the one at hand", name,
                   fmt::join(gpu_names(), ", "), program_name()));
+}
+
+std::map<std::string, GpuModel> shipped_gpus() {
+  std::map<std::string, GpuModel> gpus;
+  for (const auto& [name, file] : gpu_files_in(library_folder())) gpus.emplace(name, read_gpu(file));
+  return gpus;
 }
 
 const GpuModel& goal_gpu() {

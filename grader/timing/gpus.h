@@ -2,6 +2,7 @@
 /// GPUs are data files: those that come with the grader, and those that `pmpp calibrate` makes.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ std::vector<std::string> gpu_names();
 
 /// By its name, in any letter case, or by the path of its file. Throws a SetupError that lists the known ones.
 GpuModel gpu_named(const std::string& name);
+/// Those that come with the grader, by name, whatever files the user has.
+std::map<std::string, GpuModel> shipped_gpus();
 /// The grader's own USUAL_GPU, whatever files the user has, so that goals are the same on every machine.
 const GpuModel& goal_gpu();
 

@@ -11,20 +11,24 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import TypeAlias
 
 import torch
 from binding import BuildError, build
 from contenders import fill_compile_cache, measure_exercise, measure_gpu
-from definitions import definitions
+from definitions import Case, Definition, definitions
 from results import FORMAT, Record, summary
 from rounds import MOST_ROUNDS, USUAL_ROUNDS, join_rounds, next_round
 from workloads import WORKLOADS
 
 VARIANTS = {"reference": "", "tuned": ".tuned", "library": ".library"}
 MEMORY_FOR_EACH_COMPILER = 5 << 30
+
+Libraries: TypeAlias = dict[str, dict[str, Path]]  # by exercise, and then by kind of solution
+Measure: TypeAlias = Callable[[Definition, dict[str, Path]], list[Record]]
 
 
 def report(message: str) -> None:
@@ -36,11 +40,11 @@ def processes(count: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))
 
 
-def build_solutions(name: str, folder: Path) -> tuple[dict[str, Path], list[str]]:
+def build_solutions(name: str, kinds: Iterable[str], folder: Path) -> tuple[dict[str, Path], list[str]]:
     """The library of each kind of solution, and why any is missing."""
     built, errors = {}, []
-    for kind, variant in VARIANTS.items():
-        if (source := definitions()[name].solution(variant)).exists():
+    for kind in kinds:
+        if (source := definitions()[name].solution(VARIANTS[kind])).exists():
             try:
                 built[kind] = build(source, folder / f"{name}.{kind}.so")
             except BuildError as error:
@@ -48,32 +52,39 @@ def build_solutions(name: str, folder: Path) -> tuple[dict[str, Path], list[str]
     return built, errors
 
 
-def prepare(names: Sequence[str], folder: Path, jobs: int) -> tuple[dict[str, dict[str, Path]], list[str]]:
-    """Does all the compiling, in parallel, so that none of it disturbs the timing."""
+def prepare(
+    to_compile: Mapping[str, Sequence[Case]], kinds: Iterable[str], folder: Path, jobs: int
+) -> tuple[Libraries, list[str]]:
+    """Builds these exercises and compiles their formulas for these shapes, so that none of it disturbs the timing."""
     room = torch.cuda.mem_get_info()[0] // MEMORY_FOR_EACH_COMPILER
-    longest_first = sorted(names, key=lambda name: -len(definitions()[name].benchmark_cases))
+    longest_first = sorted(filter(to_compile.get, to_compile), key=lambda name: -len(to_compile[name]))
     with (
         processes(max(min(jobs, room), 1)) as pool,
         ThreadPoolExecutor(jobs) as threads,
     ):
         # What fails here is compiled again when it is timed, and reported then.
-        caching = [pool.submit(fill_compile_cache, definitions()[name]) for name in longest_first]
-        builds = list(threads.map(lambda name: build_solutions(name, folder), names))
+        caching = [pool.submit(fill_compile_cache, definitions()[name], to_compile[name]) for name in longest_first]
+        builds = list(threads.map(lambda name: build_solutions(name, kinds, folder), to_compile))
         wait(caching)
-    libraries = {name: built for name, (built, _) in zip(names, builds, strict=True)}
+    libraries = {name: built for name, (built, _) in zip(to_compile, builds, strict=True)}
     return libraries, [error for _, errors in builds for error in errors]
 
 
-def measure_all(libraries: dict[str, dict[str, Path]], errors: list[str]) -> Iterator[Record]:
+def measure_all(measure: Measure, libraries: Libraries, errors: list[str]) -> Iterator[Record]:
     """A fault on the GPU ruins its process, so the work is done in a replaceable one."""
     pool = processes(1)
     for name, built in libraries.items():
         try:
-            yield from pool.submit(measure_exercise, definitions()[name], built).result()
+            records = pool.submit(measure, definitions()[name], built).result()
         except (RuntimeError, ValueError) as error:
             errors.append(f"{name} was not timed: {error}")
             pool.shutdown()
             pool = processes(1)
+            continue
+        for record in records:
+            report(summary(record))
+            errors += [f"{name} ({kind}) failed: {failure}" for kind, failure in record["failures"].items()]
+            yield record
     pool.shutdown()
 
 
@@ -118,16 +129,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         report("compiling")
         names = arguments.exercises or [name for name in definitions() if name in WORKLOADS]
-        libraries, errors = prepare(names, Path(folder), arguments.jobs)
+        cases = {name: definitions()[name].benchmark_cases for name in names}
+        libraries, errors = prepare(cases, VARIANTS, Path(folder), arguments.jobs)
         records = []
         done = 0
         while chosen := next_round(names, results["results"], done, arguments.rounds):
             done += 1
             report(f"round {done}: {', '.join(chosen)}")
-            for record in measure_all({name: libraries[name] for name in chosen}, errors):
-                report(summary(record))
-                for kind, failure in record["failures"].items():
-                    errors.append(f"{record['exercise']} ({kind}) failed: {failure}")
+            for record in measure_all(measure_exercise, {name: libraries[name] for name in chosen}, errors):
                 records.append(record)
                 results["results"] = join_rounds(records)
                 arguments.out.write_text(json.dumps(results, indent=1) + "\n")

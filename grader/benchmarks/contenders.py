@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 import torch
 from binding import Kernel
-from definitions import Definition
+from definitions import Case, Definition
 from formulas import Outputs
 from problem import Formula, Problem, poison
 from results import Record
@@ -50,11 +50,11 @@ def compiled(problem: Problem) -> Formula:
     return formula
 
 
-def fill_compile_cache(definition: Definition) -> None:
+def fill_compile_cache(definition: Definition, cases: Sequence[Case]) -> None:
     """Has torch.compile do its slow work. Many of these may run at once."""
     configure_torch()
     autotune_with(lambda _: 1)  # A choice made on a busy GPU would be worthless.
-    for case in definition.benchmark_cases:
+    for case in cases:
         problem = problem_at(definition, case)
         if problem.workload.compiles:
             compiled(problem)(**problem.formula_arguments())

@@ -17,6 +17,7 @@
 using Large = Tiling<128, 128, 8, 16, 8, 2>;
 using Small = Tiling<64, 128, 16, 8, 8, 3>;
 using Tall = Tiling<128, 32, 16, 8, 4, 4>;
+using Wide = Tiling<32, 128, 16, 8, 4, 4>;
 using Flat = Tiling<16, 64, 16, 4, 4, 10>;
 
 // The largest tile has no register to spare for splitting k.
@@ -163,6 +164,6 @@ extern "C" void solve(const float* a, const float* b, float* c, int m, int n, in
   const Choice best =
       std::min({consider<Large>(is_aligned(n, k) ? 1 : 1.15, m, n, k, multiprocessors),
                 consider<Small>(1.02, m, n, k, multiprocessors), consider<Tall>(1.22, m, n, k, multiprocessors),
-                consider<Flat>(1.85, m, n, k, multiprocessors)});
+                consider<Wide>(1.22, m, n, k, multiprocessors), consider<Flat>(1.85, m, n, k, multiprocessors)});
   best.run(a, b, c, m, n, k, best.part_depth);
 }

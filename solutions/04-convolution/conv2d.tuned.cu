@@ -14,18 +14,15 @@
 #include "conv2d_product.cuh"
 
 // Costs, in the time that the direct kernel takes for one multiply-add.
-constexpr double PRODUCT_COST = 2 * fft::BINS;  // for one tile and one pair of channels
-constexpr double SPECTRUM_COST = 100'000;       // to make one spectrum or restore it
+constexpr double PRODUCT_COST = 5 * fft::BINS;  // for one tile and one pair of channels
+constexpr double SPECTRUM_COST = 250'000;       // to make one spectrum or restore it
 
-// Both kinds of kernel work on whole blocks of output channels, and the direct one on whole rows of lanes.
-bool transforms_pay(Shape shape) {
-  const auto padded = [](int size, int unit) { return double(pieces(size, unit) * unit); };
+// The product works on whole blocks of channels.
+double cost_of_transforms(Shape shape) {
+  const auto padded = [&](int unit) { return double(pieces(shape.channels, unit) * unit); };
   const double channels = shape.channels, tiles = fft::Tiles(shape).count;
-  const double outputs = shape.batch * padded(shape.channels, direct::OUTS) * padded(shape.out_height(), direct::ROWS) *
-                         padded(shape.out_width(), direct::WIDTH);
-  const double products = padded(shape.channels, fft::SLAB) * padded(shape.channels, fft::BLOCK_OUTS) * tiles;
-  const double spectra = channels * (channels + 2 * tiles);
-  return products * PRODUCT_COST + spectra * SPECTRUM_COST < outputs * channels * shape.k * shape.k;
+  return padded(fft::SLAB) * padded(fft::BLOCK_OUTS) * tiles * PRODUCT_COST +
+         channels * (channels + 2 * tiles) * SPECTRUM_COST;
 }
 
 void convolve_by_transforms(const float* in, const float* filter, float* out, Shape shape) {
@@ -46,6 +43,10 @@ void convolve_by_transforms(const float* in, const float* filter, float* out, Sh
 extern "C" void solve(const float* in, const float* filter, float* out, int batch, int channels, int height, int width,
                       int k) {
   const Shape shape = {batch, channels, height, width, k};
-  const bool directly = !transforms_pay(shape) && fits_shared(direct::shared_bytes(k));
-  (directly ? direct::launch : convolve_by_transforms)(in, filter, out, shape);
+  const direct::Plan plan = direct::best_plan(shape);
+  if (plan.cost < cost_of_transforms(shape)) {
+    plan.launch(in, filter, out, shape);
+  } else {
+    convolve_by_transforms(in, filter, out, shape);
+  }
 }

@@ -2,16 +2,15 @@
 // thread takes four neighbouring cells in each of a few planes, and asks for them all at once. Neighbours in z are in
 // its own registers. Those in x and y are cells that nearby threads load anyway, so the L1 cache does the work of a
 // tile in shared memory, with no barrier.
-#include "../common/pack.cuh"
+#include "../common/team.cuh"
 
-constexpr int BLOCK_X = 32;
-constexpr int BLOCK_Y = 8;
+constexpr int THREADS = 256;
 constexpr int PLANES = 4;  // for each thread
 
 template <int N>
-__global__ void __launch_bounds__(BLOCK_X* BLOCK_Y)
+__global__ void __launch_bounds__(THREADS)
     sweep(const float* __restrict__ in, float* __restrict__ out, int nz, int ny, int nx, float center, float neighbor) {
-  const int x = (blockIdx.x * BLOCK_X + threadIdx.x) * N, y = blockIdx.y * BLOCK_Y + threadIdx.y;
+  const int x = (blockIdx.x * blockDim.x + threadIdx.x) * N, y = blockIdx.y * blockDim.y + threadIdx.y;
   const int first = blockIdx.z * PLANES;
   if (x >= nx || y >= ny) return;
 
@@ -51,7 +50,9 @@ __global__ void __launch_bounds__(BLOCK_X* BLOCK_Y)
 
 extern "C" void solve(const float* in, float* out, int nz, int ny, int nx, float center, float neighbor) {
   with_pack_width<FULL_PACK<float>>(nx, [&](auto width) {
-    const dim3 grid(pieces(nx / width, BLOCK_X), pieces(ny, BLOCK_Y), pieces(nz, PLANES));
-    sweep<width><<<grid, dim3(BLOCK_X, BLOCK_Y)>>>(in, out, nz, ny, nx, center, neighbor);
+    // A warp takes several rows where they are short.
+    const int across = std::min(nx / width, WARP), down = THREADS / across;
+    const dim3 grid(pieces(nx / width, across), pieces(ny, down), pieces(nz, PLANES));
+    sweep<width><<<grid, dim3(across, down)>>>(in, out, nz, ny, nx, center, neighbor);
   });
 }

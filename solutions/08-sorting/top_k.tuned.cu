@@ -7,6 +7,7 @@
 constexpr int GROUP = 32;
 constexpr int LEVELS = 3;                             // enough for the longest row
 constexpr int DIRECT = 4096;                          // Rows up to this length are not worth another level.
+constexpr int SHORT = 64;                             // Nor are these worth a block each.
 constexpr int SELECT_THREADS = MAX_K * GROUP / HELD;  // at most
 
 constexpr int THREADS = 256;
@@ -88,7 +89,25 @@ __global__ void __launch_bounds__(SELECT_THREADS, 2) descend(Pyramid pyramid, fl
   }
 }
 
+// In a short row, each element's thread counts those that go before it.
+__global__ void __launch_bounds__(THREADS) rank_all(const float* x, float* values, int* index, int n, int cols, int k) {
+  const int i = blockIdx.x * THREADS + threadIdx.x, row = i / cols, col = i % cols;
+  if (i >= n) return;
+  const float value = x[i];
+  int rank = 0;
+#pragma unroll 4
+  for (int other = 0; other < cols; ++other) {
+    const float rival = __ldg(&x[row * cols + other]);
+    rank += rival > value || (rival == value && other < col) ? 1 : 0;
+  }
+  if (rank < k) values[row * k + rank] = value, index[row * k + rank] = col;
+}
+
 extern "C" void solve(const float* x, float* values, int* index, int rows, int cols, int k) {
+  if (cols <= SHORT) {
+    rank_all<<<pieces(rows * cols, THREADS), THREADS>>>(x, values, index, rows * cols, cols, k);
+    return;
+  }
   Pyramid pyramid = {{{x, cols}}, 0};
   float* scratch[LEVELS] = {};
   while (cols > std::max(DIRECT, k * GROUP)) {

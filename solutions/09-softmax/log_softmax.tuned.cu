@@ -5,9 +5,9 @@
 
 constexpr int HELD = 3;  // packs for each thread
 
-template <int N>
-__global__ void __launch_bounds__(MAX_THREADS) log_softmax(const float* x, float* y, int rows, int cols) {
-  const HeldRow<float, N, HELD> row(x, rows, cols);
+template <class Row>
+__global__ void __launch_bounds__(MAX_THREADS) log_softmax(const float* x, float* y, Rows rows) {
+  Row row(x, rows);
   const float top = row.template reduce<Max>([](float value) { return value; });
   const float log_sum = quick_log(row.template reduce<Sum>([=](float value) { return quick_exp(value - top); }));
   // Subtracting the maximum first keeps the digits that top + log_sum would round away when top is large.
@@ -15,8 +15,7 @@ __global__ void __launch_bounds__(MAX_THREADS) log_softmax(const float* x, float
 }
 
 extern "C" void solve(const float* x, float* y, int rows, int cols) {
-  with_pack_width<FULL_PACK<float>>(cols, [&](auto width) {
-    const auto [blocks, block] = team_for_each_row(rows, cols / width, HELD);
-    log_softmax<width><<<blocks, block>>>(x, y, rows, cols);
+  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, int blocks, dim3 block, Rows all) {
+    log_softmax<typename decltype(kind)::Type><<<blocks, block>>>(x, y, all);
   });
 }

@@ -1,24 +1,32 @@
 // groupnorm is limited by memory bandwidth, and the reference reads each group twice. A group's channels lie one after
-// another, so a group is just a long row, and a block of 1,024 threads can keep 128 kB of it in registers. A group of
-// up to that size is read once. Such a block has a multiprocessor to itself, so it prefetches a later group to keep
-// memory busy while it computes.
+// another, so a group is just a long row, and a block of 1,024 threads can keep 128 kB of it in registers. Such a block
+// has a multiprocessor to itself, so it prefetches a later group to keep memory busy while it computes. A larger group
+// is split among blocks.
 #include "../common/prefetch.cuh"
 #include "../common/standardize.cuh"
 
 constexpr int HELD = 8;  // packs for each thread: half of the 64 registers that a thread of a full block may have
 
-template <int N>
+constexpr int FRACTION_BITS = 40;
+
+// Multiplying by the reciprocal is far quicker than dividing. It is exact while col * spatial is below 2^40.
+struct Channels {
+  int groups, in_group;
+  unsigned long long per_col;
+
+  __device__ int of(int row, int col) const { return row % groups * in_group + (col * per_col >> FRACTION_BITS); }
+};
+
+template <class Row>
 __global__ void __launch_bounds__(MAX_THREADS)
-    group_norm(const float* x, const float* weight, const float* bias, float* y, int rows, int group_channels,
-               int spatial, int groups, float eps, int ahead) {
-  const int cols = group_channels * spatial;
-  const HeldRow<float, N, HELD> group(x, rows, cols);
-  const int later = team_row() + ahead;
-  if (later < rows) prefetch_range(x, later * cols, (later + 1) * cols);
-  const Standardize standardize = standardizer(group, cols, eps);
-  const int first_channel = team_row() % groups * group_channels;
-  group.write_packs(y, [&](Pack<float, N> pack, int col) {
-    const int channel = first_channel + col / spatial;
+    group_norm(const float* x, const float* weight, const float* bias, float* y, Rows rows, Channels channels,
+               float eps, int ahead) {
+  Row group(x, rows);
+  const int row = group.index(), later = row + ahead;
+  if (!Row::IS_SPLIT && later < rows.count) prefetch_range(x, later * rows.cols, (later + 1) * rows.cols);
+  const Standardize standardize = standardizer(group, rows.cols, eps);
+  group.write_packs(y, [&](Pack<float, Row::WIDTH> pack, int col) {
+    const int channel = channels.of(row, col);
     const float gain = __ldg(&weight[channel]), shift = __ldg(&bias[channel]);
     for (float& value : pack.items) value = standardize(value) * gain + shift;
     return pack;
@@ -27,11 +35,10 @@ __global__ void __launch_bounds__(MAX_THREADS)
 
 extern "C" void solve(const float* x, const float* weight, const float* bias, float* y, int batch, int channels,
                       int spatial, int groups, float eps) {
-  const int rows = batch * groups, group_channels = channels / groups, cols = group_channels * spatial;
+  const Channels layout = {groups, channels / groups, (1ULL << FRACTION_BITS) / spatial + 1};
+  const int cols = layout.in_group * spatial, ahead = blocks_ahead(cols * sizeof(float));
   // A pack must not straddle two channels.
-  with_pack_width<FULL_PACK<float>>(spatial, [&](auto width) {
-    const auto [blocks, block] = team_for_each_row(rows, cols / width, HELD);
-    group_norm<width><<<blocks, block>>>(x, weight, bias, y, rows, group_channels, spatial, groups, eps,
-                                         blocks_ahead(cols * sizeof(float)));
+  with_held_rows<float, HELD>(batch * groups, cols, spatial, [&](auto kind, int blocks, dim3 block, Rows all) {
+    group_norm<typename decltype(kind)::Type><<<blocks, block>>>(x, weight, bias, y, all, layout, eps, ahead);
   });
 }

@@ -4,17 +4,16 @@
 
 constexpr int HELD = 5;  // packs for each thread
 
-template <int N>
-__global__ void __launch_bounds__(MAX_THREADS) normalize(const float* x, float* y, int rows, int cols, float eps) {
-  const HeldRow<float, N, HELD> row(x, rows, cols);
+template <class Row>
+__global__ void __launch_bounds__(MAX_THREADS) normalize(const float* x, float* y, Rows rows, float eps) {
+  Row row(x, rows);
   const float squares = row.template reduce<Sum>([](float value) { return value * value; });
   const float scale = 1.0f / fmaxf(sqrtf(squares), eps);
   row.write(y, [=](float value) { return value * scale; });
 }
 
 extern "C" void solve(const float* x, float* y, int rows, int cols, float eps) {
-  with_pack_width<FULL_PACK<float>>(cols, [&](auto width) {
-    const auto [blocks, block] = team_for_each_row(rows, cols / width, HELD);
-    normalize<width><<<blocks, block>>>(x, y, rows, cols, eps);
+  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, int blocks, dim3 block, Rows all) {
+    normalize<typename decltype(kind)::Type><<<blocks, block>>>(x, y, all, eps);
   });
 }

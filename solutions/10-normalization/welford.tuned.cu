@@ -5,11 +5,12 @@
 
 constexpr int HELD = 2;  // packs for each thread
 
-template <int N>
+template <class Row>
 __global__ void __launch_bounds__(MAX_THREADS)
-    layer_norm(const float* x, const float* weight, const float* bias, float* y, int rows, int cols, float eps) {
-  const HeldRow<float, N, HELD> row(x, rows, cols);
-  const Standardize standardize = standardizer(row, cols, eps);
+    layer_norm(const float* x, const float* weight, const float* bias, float* y, Rows rows, float eps) {
+  constexpr int N = Row::WIDTH;
+  Row row(x, rows);
+  const Standardize standardize = standardizer(row, rows.cols, eps);
   row.write_packs(y, [&](Pack<float, N> pack, int col) {
     // Every row uses the same weights and biases, so they stay in the L1 cache.
     const auto weights = load_cached<N>(&weight[col]), biases = load_cached<N>(&bias[col]);
@@ -19,8 +20,7 @@ __global__ void __launch_bounds__(MAX_THREADS)
 }
 
 extern "C" void solve(const float* x, const float* weight, const float* bias, float* y, int rows, int cols, float eps) {
-  with_pack_width<FULL_PACK<float>>(cols, [&](auto width) {
-    const auto [blocks, block] = team_for_each_row(rows, cols / width, HELD);
-    layer_norm<width><<<blocks, block>>>(x, weight, bias, y, rows, cols, eps);
+  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, int blocks, dim3 block, Rows all) {
+    layer_norm<typename decltype(kind)::Type><<<blocks, block>>>(x, weight, bias, y, all, eps);
   });
 }

@@ -49,32 +49,34 @@ __device__ Term term(float log_q, float log_p, float beta) {
   return {p_share * (log_p - log_m) + from_q, from_q};
 }
 
-template <Formula FORMULA, int N>
+template <Formula FORMULA, int WIDTH>
 __global__ void __launch_bounds__(THREADS) loss_and_grad(Problem problem) {
   // With no rows to average over, the sum is zero and so is the loss.
   const float scale = 1.0f / (problem.labels == nullptr ? problem.rows : fmaxf(kept_rows, 1.0f));
   float sum = 0.0f;
-  for_each_pair<N>(problem.log_q, problem.log_p, problem.rows * problem.cols, [&](auto log_qs, auto log_ps, int first) {
-    Term terms[N];
-    float pack_sum = 0.0f;
-    for (int i = 0; i < N; ++i) {
-      terms[i] = term<FORMULA>(log_qs[i], log_ps[i], problem.beta);
-      pack_sum += terms[i].loss;
-    }
-    const bool kept = problem.labels == nullptr || problem.labels[first / problem.cols] != problem.ignore_index;
-    if (kept) sum += pack_sum;
-    if (problem.grad == nullptr) return;
-    float slopes[N];
-    for (int i = 0; i < N; ++i) slopes[i] = kept ? terms[i].slope * scale : 0.0f;
-    store_floats(&problem.grad[first], slopes);
-  });
+  for_each_pair<WIDTH>(
+      problem.log_q, problem.log_p, problem.rows * problem.cols, [&](auto log_qs, auto log_ps, int first) {
+        constexpr int N = decltype(log_qs)::SIZE;
+        Term terms[N];
+        float pack_sum = 0.0f;
+        for (int i = 0; i < N; ++i) {
+          terms[i] = term<FORMULA>(log_qs[i], log_ps[i], problem.beta);
+          pack_sum += terms[i].loss;
+        }
+        const bool kept = problem.labels == nullptr || problem.labels[first / problem.cols] != problem.ignore_index;
+        if (kept) sum += pack_sum;
+        if (problem.grad == nullptr) return;
+        float slopes[N];
+        for (int i = 0; i < N; ++i) slopes[i] = kept ? terms[i].slope * scale : 0.0f;
+        store_floats(&problem.grad[first], slopes);
+      });
   grid_sum(sum, problem.loss, scale);
 }
 
 template <Formula FORMULA>
 void launch(const Problem& problem) {
-  // A pack must not straddle two rows, of which one may be left out.
-  with_pack_width<FULL_PACK<Bf16>>(problem.cols, [&](auto width) {
+  // A pack must not straddle two rows, if one may be left out.
+  with_pack_width<FULL_PACK<Bf16>>(problem.labels == nullptr ? 0 : problem.cols, [&](auto width) {
     const int wanted = pieces(problem.rows * problem.cols, THREADS * width);
     loss_and_grad<FORMULA, width><<<blocks_for_sum(wanted, BLOCKS_PER_MULTIPROCESSOR), THREADS>>>(problem);
   });

@@ -10,7 +10,6 @@
 #include "team.cuh"
 
 constexpr int MAILBOXES = 16384;  // the most blocks in a grid
-constexpr unsigned DELIVERED = 1;
 
 static __device__ Status mailboxes[MAILBOXES];
 
@@ -30,9 +29,7 @@ __device__ inline void grid_sum(float value, float* out, float scale = 1.0f) {
 
   // Only the last block waits, so the others always have room to run and finish.
   for (int block = threadIdx.x; block < last; block += blockDim.x) {
-    Status mail = peek(&mailboxes[block]);
-    while (state_of(mail) == EMPTY) mail = peek(&mailboxes[block]);
-    value += value_of<float>(mail);
+    value += value_of<float>(await(&mailboxes[block]));
     post(&mailboxes[block], EMPTY, 0);
   }
   value = team_reduce<Sum>(value);

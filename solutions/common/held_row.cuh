@@ -1,30 +1,48 @@
 /// @file
 /// A row that a team of threads loads once and keeps in its registers, so that any number of passes over it cost one
-/// trip to memory. Registers are the largest store on a multiprocessor: 256 kB.
+/// trip to memory. Registers are the largest store on a multiprocessor: 256 kB. A row that is too long for one block is
+/// split among several, which send each other their results.
 #pragma once
 
+#include "status_word.cuh"
 #include "team.cuh"
 
-/// The row of this thread's team in a launch from `team_for_each_row`. Each thread holds up to HELD packs of N
-/// elements. What does not fit, in a very long row, is loaded again on every pass.
-template <class T, int N, int HELD>
+constexpr int SPLIT_HELD = 32;      // elements for each thread of a split row
+constexpr int SPLIT_THREADS = 256;  // at least, in each of its blocks
+constexpr int MOST_REDUCTIONS = 2;  // of one row
+
+struct Rows {
+  int count, cols;
+  int parts = 1;           ///< blocks for each row
+  Status* mail = nullptr;  ///< a message from each of them for each reduction
+};
+
+/// The row of this thread's team. Each thread holds up to HELD packs of N elements. What does not fit even in a SPLIT
+/// row, on a small GPU, is loaded again on every pass.
+template <class T, int N, int HELD, bool SPLIT>
 class HeldRow {
  public:
-  __device__ HeldRow(const T* x, int rows, int cols)
-      : x_(x), start_(team_row() * cols), cols_(team_row() < rows ? cols : 0) {
+  static constexpr int WIDTH = N;
+  static constexpr bool IS_SPLIT = SPLIT;
+
+  __device__ HeldRow(const T* x, Rows rows)
+      : x_(x), rows_(rows), start_(index() * rows.cols), cols_(index() < rows.count ? rows.cols : 0) {
 #pragma unroll
     for (int k = 0; k < HELD; ++k) held_[k] = column(k) < cols_ ? load_pack<N>(&x_[start_ + column(k)]) : Pack<T, N>{};
   }
 
+  __device__ int index() const { return SPLIT ? blockIdx.x / rows_.parts : team_row(); }
+
   /// Gives every thread the reduction of `term(element)` over the row. The whole block must call it.
   template <class Op, class Term>
-  __device__ float reduce(Term term) const {
+  __device__ float reduce(Term term) {
     float value = Op::identity();
     for_each_pack([&](const Pack<T, N>& pack, int) {
 #pragma unroll
       for (int i = 0; i < N; ++i) value = Op::merge(value, term(static_cast<float>(pack[i])));
     });
-    return team_reduce<Op>(value);
+    value = team_reduce<Op>(value);
+    return SPLIT ? merge_parts<Op>(value) : value;
   }
 
   /// Writes `change(pack, col)` to the same place in `y`. A thread overwrites only what it alone reads, so y may be x.
@@ -44,7 +62,9 @@ class HeldRow {
   }
 
  private:
-  static __device__ int column(int k) { return (k * blockDim.x + threadIdx.x) * N; }
+  __device__ int parts() const { return SPLIT ? rows_.parts : 1; }
+  __device__ int part() const { return blockIdx.x % parts(); }
+  __device__ int column(int k) const { return ((k * parts() + part()) * blockDim.x + threadIdx.x) * N; }
 
   template <class Visit>
   __device__ void for_each_pack(Visit visit) const {
@@ -54,11 +74,48 @@ class HeldRow {
       if (column(k) < cols_) visit(held_[k], column(k));
     }
 #pragma unroll 1
-    for (int col = column(HELD); col < cols_; col += blockDim.x * N) visit(load_pack<N>(&x_[start_ + col]), col);
+    for (int k = HELD; SPLIT && column(k) < cols_; ++k) visit(load_pack<N>(&x_[start_ + column(k)]), column(k));
+  }
+
+  // Blocks start in order, and a row has no more of them than can run at once. So those that it waits for will run.
+  template <class Op>
+  __device__ float merge_parts(float own) {
+    Status* const mail = rows_.mail + (index() * MOST_REDUCTIONS + reductions_++) * parts();
+    if (threadIdx.x == 0) post(&mail[part()], DELIVERED, own);
+    const int lane = threadIdx.x % WARP;
+    return warp_reduce<Op>(lane < parts() ? value_of<float>(await(&mail[lane])) : Op::identity());
   }
 
   const T* x_;
+  Rows rows_;
   int start_;
   int cols_;
+  int reductions_ = 0;
   Pack<T, N> held_[HELD];
 };
+
+/// Names a type as an argument.
+template <class T>
+struct Kind {
+  using Type = T;
+};
+
+/// Calls `launch(kind, blocks, block, rows)` with the Kind of HeldRow that suits these rows. A thread holds the bytes
+/// of PACKS full packs however narrow its loads are, since it is bytes in flight that hide the memory's latency.
+/// Packs do not straddle a multiple of `unit` elements.
+template <class T, int PACKS, class Launch>
+void with_held_rows(int count, int cols, int unit, Launch launch) {
+  constexpr int ELEMENTS = PACKS * FULL_PACK<T>;
+  with_pack_width<FULL_PACK<T>>(unit, [&](auto width) {
+    if (cols <= MAX_THREADS * ELEMENTS) {
+      const auto [blocks, block] = team_for_each_row(count, cols, ELEMENTS);
+      return launch(Kind<HeldRow<T, width, ELEMENTS / width, false>>{}, blocks, block, Rows{count, cols});
+    }
+    const int wanted = pieces(cols, SPLIT_HELD);
+    const int parts = std::min({pieces(wanted, SPLIT_THREADS), WARP, gpu_attribute(cudaDevAttrMultiProcessorCount)});
+    const dim3 block(std::min(pieces(wanted, parts * WARP) * WARP, MAX_THREADS));
+    with_statuses(count * MOST_REDUCTIONS * parts, [&](Status* mail) {
+      launch(Kind<HeldRow<T, width, SPLIT_HELD / width, true>>{}, count * parts, block, Rows{count, cols, parts, mail});
+    });
+  });
+}

@@ -21,6 +21,7 @@ constexpr int FULL_PACK = PACK_BYTES / sizeof(T);
 /// N neighbouring elements that travel together. In memory, they must start at a multiple of their combined size.
 template <class T, int N = FULL_PACK<T>>
 struct alignas(N * sizeof(T)) Pack {
+  static constexpr int SIZE = N;
   T items[N];
   __device__ T& operator[](int i) { return items[i]; }
   __device__ const T& operator[](int i) const { return items[i]; }

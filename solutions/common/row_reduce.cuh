@@ -7,14 +7,14 @@
 
 #include "team.cuh"
 
-constexpr int ROW_BATCH = 3;       // loads in flight for each thread
-constexpr int ROW_PER_THREAD = 3;  // packs for each thread: enough to pay for the shuffles at the end
+// Elements for each thread: enough to pay for the shuffles at the end. It has them all in flight at once.
+constexpr int ROW_BATCH = 3 * FULL_PACK<float>;
 
 template <class Op, int N, class Result>
 __global__ void __launch_bounds__(MAX_THREADS) reduce_each_row(const float* x, Result* out, int rows, int cols) {
   const int row = team_row();
   auto value = Op::identity();
-  in_batches<ROW_BATCH>(
+  in_batches<ROW_BATCH / N>(
       threadIdx.x * N, row < rows ? cols : 0, blockDim.x * N,
       [&](int col) { return load_streaming<N>(&x[row * cols + col]); },
       [&](Pack<float, N> pack, int col) { value = Op::add(value, pack, col); });
@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(MAX_THREADS) reduce_each_row(const float* x, R
 template <class Op, class Result>
 void reduce_rows(const float* x, Result* out, int rows, int cols) {
   with_pack_width<FULL_PACK<float>>(cols, [&](auto width) {
-    const auto [blocks, block] = team_for_each_row(rows, cols / width, ROW_PER_THREAD);
+    const auto [blocks, block] = team_for_each_row(rows, cols, ROW_BATCH);
     reduce_each_row<Op, width><<<blocks, block>>>(x, out, rows, cols);
   });
 }

@@ -5,12 +5,13 @@
 #include "exp_sum.cuh"
 #include "held_row.cuh"
 #include "prefetch.cuh"
+#include "softmax_any_columns.cuh"
 
 constexpr int ROW_HELD = 4;      // packs for each thread, when lines are contiguous
 constexpr int COLUMN_WIDTH = 4;  // neighbouring lines for each thread, when they are not
 
 /// How a block covers lines that are not contiguous. Threads side by side take neighbouring lines, so loads coalesce,
-/// and DOWN threads take turns down each line. Each holds HELD of its elements, and loads any others twice.
+/// and DOWN threads take turns down each line. Each holds HELD of its elements.
 template <int ACROSS_, int DOWN_, int HELD_>
 struct Layout {
   static constexpr int ACROSS = ACROSS_, DOWN = DOWN_, HELD = HELD_;
@@ -24,19 +25,24 @@ using Long = Layout<16, 16, 8>;
 using Longest = Layout<8, 32, 16>;
 
 /// Lines of one element, which is its own maximum. There is nothing to reduce.
-template <class T, int N>
+template <class T>
 __global__ void softmax_singles(const T* x, T* y, int n) {
+  constexpr int N = FULL_PACK<T>;
+  const auto share = [](float value) { return quick_exp(value - value); };  // NOLINT(misc-redundant-expression)
   const int first = (blockIdx.x * blockDim.x + threadIdx.x) * N;
-  if (first >= n) return;
-  auto pack = load_pack<N>(&x[first]);
-  for (T& element : pack.items) element = quick_exp(static_cast<float>(element) - static_cast<float>(element));
-  store_pack(&y[first], pack);
+  if (first + N <= n) {
+    auto pack = load_pack<N>(&x[first]);
+    for (T& element : pack.items) element = share(element);
+    store_pack(&y[first], pack);
+  } else {
+    for (int i = first; i < n; ++i) y[i] = share(x[i]);
+  }
 }
 
 /// Lines that are contiguous: a team for each.
-template <class T, int N>
-__global__ void __launch_bounds__(MAX_THREADS) softmax_rows(const T* x, T* y, int rows, int cols) {
-  const HeldRow<T, N, ROW_HELD> row(x, rows, cols);
+template <class Row, class T>
+__global__ void __launch_bounds__(MAX_THREADS) softmax_rows(const T* x, T* y, Rows rows) {
+  Row row(x, rows);
   const float top = row.template reduce<Max>([](float value) { return value; });
   const float scale = 1.0f / row.template reduce<Sum>([=](float value) { return quick_exp(value - top); });
   row.write(y, [=](float value) { return quick_exp(value - top) * scale; });
@@ -68,14 +74,11 @@ __device__ void merge_down_block(ExpSum::Value (&lines)[N]) {
   for (int i = 0; i < N; ++i) lines[i] = parts[0][i * L::ACROSS + threadIdx.x];
 }
 
-/// The index of a line's first element.
-__device__ inline int line_start(int line, int dim, int inner) { return line / inner * dim * inner + line % inner; }
-
 /// Lines whose elements are `inner` apart. A thread has a share of N neighbouring ones.
-template <class T, int N, class L>
+template <class T, class L>
 __global__ void __launch_bounds__(L::THREADS, L::BLOCKS)
     softmax_columns(const T* x, T* y, int lines, int dim, int inner, int ahead) {
-  constexpr int HELD = L::HELD;
+  constexpr int N = COLUMN_WIDTH, HELD = L::HELD;
   const auto depth = [](int k) -> int { return k * L::DOWN + threadIdx.y; };
   const int line = (blockIdx.x * L::ACROSS + threadIdx.x) * N;
   const int start = line < lines ? line_start(line, dim, inner) : 0;
@@ -92,7 +95,7 @@ __global__ void __launch_bounds__(L::THREADS, L::BLOCKS)
   // With so few blocks, a multiprocessor would often have no load in flight.
   if constexpr (L::BLOCKS <= 2) {
     const int later = (blockIdx.x + ahead) * L::ACROSS * N;
-    for (int d = threadIdx.y * L::ACROSS + threadIdx.x; later < lines && d < min(dim, L::LENGTH); d += L::THREADS)
+    for (int d = threadIdx.y * L::ACROSS + threadIdx.x; later < lines && d < dim; d += L::THREADS)
       prefetch(&x[line_start(later, dim, inner) + d * inner]);
   }
 
@@ -111,13 +114,6 @@ __global__ void __launch_bounds__(L::THREADS, L::BLOCKS)
       total[i].sum += powers[k][i];
     }
   }
-
-  // Complete the summaries.
-#pragma unroll 1
-  for (int d = depth(HELD); d < end; d += L::DOWN) {
-    const auto pack = load_pack<N>(&x[start + d * inner]);
-    for (int i = 0; i < N; ++i) total[i] = ExpSum::add(total[i], Pack<float, 1>{pack[i]});
-  }
   merge_down_block<L>(total);
 
   // Store. A thread overwrites only what it alone reads, so y may be x.
@@ -129,36 +125,26 @@ __global__ void __launch_bounds__(L::THREADS, L::BLOCKS)
     for (int i = 0; i < N; ++i) pack[i] = powers[k][i] * scale[i];
     if (depth(k) < end) store_pack(&y[start + depth(k) * inner], pack);
   }
-#pragma unroll 1
-  for (int d = depth(HELD); d < end; d += L::DOWN) {
-    auto pack = load_pack<N>(&x[start + d * inner]);
-    for (int i = 0; i < N; ++i)
-      pack[i] = __fdividef(quick_exp(static_cast<float>(pack[i]) - total[i].top), total[i].sum);
-    store_pack(&y[start + d * inner], pack);
-  }
 }
 
 template <class L, class T>
 void launch_columns(const T* x, T* y, int lines, int dim, int inner) {
-  with_pack_width<COLUMN_WIDTH>(inner, [&](auto width) {
-    const int blocks = pieces(lines / width, L::ACROSS);
-    const int ahead = blocks_ahead(L::ACROSS * L::LENGTH * width * sizeof(T));
-    softmax_columns<T, width, L><<<blocks, dim3(L::ACROSS, L::DOWN)>>>(x, y, lines, dim, inner, ahead);
-  });
+  const int blocks = pieces(lines / COLUMN_WIDTH, L::ACROSS);
+  const int ahead = blocks_ahead(L::ACROSS * L::LENGTH * COLUMN_WIDTH * sizeof(T));
+  softmax_columns<T, L><<<blocks, dim3(L::ACROSS, L::DOWN)>>>(x, y, lines, dim, inner, ahead);
 }
 
 template <class T>
 void softmax(const T* x, T* y, int outer, int dim, int inner) {
   if (dim == 1) {
     constexpr int THREADS = 256;
-    const int n = outer * inner;
-    with_pack_width<FULL_PACK<T>>(
-        n, [&](auto width) { softmax_singles<T, width><<<pieces(n / width, THREADS), THREADS>>>(x, y, n); });
+    softmax_singles<<<pieces(outer * inner, THREADS * FULL_PACK<T>), THREADS>>>(x, y, outer * inner);
   } else if (inner == 1) {
-    with_pack_width<FULL_PACK<T>>(dim, [&](auto width) {
-      const auto [blocks, block] = team_for_each_row(outer, dim / width, ROW_HELD);
-      softmax_rows<T, width><<<blocks, block>>>(x, y, outer, dim);
+    with_held_rows<T, ROW_HELD>(outer, dim, dim, [&](auto kind, int blocks, dim3 block, Rows all) {
+      softmax_rows<typename decltype(kind)::Type><<<blocks, block>>>(x, y, all);
     });
+  } else if (inner % COLUMN_WIDTH != 0 || inner < WARP || dim <= Shortest::LENGTH / 2 || dim > Longest::LENGTH) {
+    any_columns::launch(x, y, outer, dim, inner);
   } else if (dim <= Shortest::LENGTH) {
     launch_columns<Shortest>(x, y, outer * inner, dim, inner);
   } else if (dim <= Short::LENGTH) {

@@ -13,8 +13,8 @@ struct Standardize {
 
 /// Takes the mean, and then the squared distances from it. A second pass over registers costs next to nothing, is as
 /// exact as Welford's update, and needs no division for each element.
-template <int N, int HELD>
-__device__ Standardize standardizer(const HeldRow<float, N, HELD>& row, int cols, float eps) {
+template <class Row>
+__device__ Standardize standardizer(Row& row, int cols, float eps) {
   const float mean = row.template reduce<Sum>([](float x) { return x; }) / cols;
   const float variance = row.template reduce<Sum>([=](float x) { return (x - mean) * (x - mean); }) / cols;
   return {mean, rsqrtf(variance + eps)};

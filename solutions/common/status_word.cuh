@@ -7,7 +7,7 @@
 
 /// Memory filled with zeros holds messages whose state is EMPTY.
 using Status = unsigned long long;
-constexpr unsigned EMPTY = 0;
+constexpr unsigned EMPTY = 0, DELIVERED = 1;
 
 template <class T>
 __device__ void post(Status* to, unsigned state, T value) {
@@ -23,6 +23,13 @@ __device__ inline Status peek(const Status* from) {
 }
 
 __device__ inline unsigned state_of(Status status) { return status >> 32; }
+
+/// Waits until the message is no longer EMPTY.
+__device__ inline Status await(const Status* from) {
+  Status status = peek(from);
+  while (state_of(status) == EMPTY) status = peek(from);
+  return status;
+}
 
 template <class T>
 __device__ T value_of(Status status) {

@@ -32,6 +32,15 @@ def workload(make: Maker) -> Maker:
     return make
 
 
+def arranged(
+    x: torch.Tensor, ascending: bool = False, descending: bool = False, ties: bool = False, equal: bool = False
+) -> torch.Tensor:
+    """The same rows in order, or made of only a few of their values, or of one."""
+    if ties or equal:
+        return x.flatten()[integers(1 if equal else 16, x.shape)]
+    return x.sort(descending=descending).values if ascending or descending else x
+
+
 def problem_at(definition: Definition, case: Case) -> Problem:
     made = WORKLOADS[definition.name](**case)
     made.arguments.update({one.name: case[one.name] for one in definition.parameters if one.name in case})

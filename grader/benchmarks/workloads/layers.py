@@ -55,7 +55,8 @@ def logits(rows: int, cols: int) -> Tensor:
 @workload
 def kl_div(rows: int, cols: int, reduction: int) -> Workload:
     arguments = {"log_q": logits(rows, cols).log_softmax(1), "p": logits(rows, cols).softmax(1), "log_target": False}
-    return Workload(arguments, 5 * rows * cols, LONG_SUM_TOLERANCE, row_chunks=math.gcd(rows, 8))
+    is_a_mean = reduction >= 2
+    return Workload(arguments, 5 * rows * cols, LONG_SUM_TOLERANCE, row_chunks=math.gcd(rows, 8) if is_a_mean else 1)
 
 
 @workload

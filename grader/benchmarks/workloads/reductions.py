@@ -5,7 +5,7 @@ import math
 import torch
 from problem import Workload
 
-from workloads import DEVICE, LONG_SUM_TOLERANCE, integers, normal, uniform, workload
+from workloads import DEVICE, LONG_SUM_TOLERANCE, arranged, integers, normal, uniform, workload
 
 
 @workload
@@ -46,13 +46,15 @@ def prefixsum(n: int) -> Workload:
 
 
 @workload
-def merge(m: int, n: int) -> Workload:
+def merge(m: int, n: int, a_first: bool = False, whole: bool = False) -> Workload:
     a, b = ((2 * uniform(size) - 1).sort().values for size in (m, n))
-    return Workload({"a": a, "b": b}, m + n, tolerance=0, compiles=False)
+    if whole:
+        a, b = (8 * a).round() + 9, (8 * b).round() + 9
+    return Workload({"a": a - 2 if a_first else a, "b": b}, m + n, tolerance=0, compiles=False)
 
 
 @workload
-def sort(n: int, uniform: bool = False) -> Workload:
+def sort(n: int, uniform: bool = False, whole: bool = False, **order: bool) -> Workload:
     rising_means = torch.arange(n, device=DEVICE) // math.isqrt(n)
     x = 2 * torch.rand(n, device=DEVICE) - 1 if uniform else normal(n) + rising_means
-    return Workload({"x": x}, n, tolerance=0, compiles=False)
+    return Workload({"x": arranged(x, ties=whole, **order)}, n, tolerance=0, compiles=False)

@@ -5,7 +5,7 @@ from formulas import Outputs
 from formulas.scans import compact_without_tail
 from problem import Workload
 
-from workloads import DEVICE, LONG_SUM_TOLERANCE, integers, normal, uniform, workload
+from workloads import DEVICE, LONG_SUM_TOLERANCE, arranged, integers, normal, uniform, workload
 
 STRETCH = 100003  # as in segmented_scan.cpp
 
@@ -44,14 +44,15 @@ def recurrence(rows: int, cols: int) -> Workload:
 
 
 @workload
-def sort_pairs(n: int) -> Workload:
+def sort_pairs(n: int, **order: bool) -> Workload:
     keys, values = (integers(-(2**31), 2**31, (n,)).int() for _ in range(2))
-    return Workload({"keys": keys.view(torch.uint32), "values": values}, n, tolerance=0, compiles=False)
+    keys = arranged(keys, **order).view(torch.uint32)
+    return Workload({"keys": keys, "values": values}, n, tolerance=0, compiles=False)
 
 
 @workload
-def top_k(rows: int, cols: int, k: int) -> Workload:
-    x = normal(rows, cols)
+def top_k(rows: int, cols: int, k: int, **order: bool) -> Workload:
+    x = arranged(normal(rows, cols), **order)
 
     def with_elements_for_positions(outputs: Outputs) -> Outputs:
         index = outputs["index"].view(rows, k).long()

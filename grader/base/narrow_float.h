@@ -67,9 +67,10 @@ inline u16 float_to_bf16(float value) {
 inline float round_to_odd(double value, double rest = 0) {
   const auto nearest = static_cast<float>(value);
   const double error = value == nearest ? rest : value - nearest;
-  u32 bits = std::bit_cast<u32>(nearest);
-  if (std::isfinite(value) && error != 0 && (bits & 1) == 0) bits += (error < 0) == std::signbit(nearest) ? 1 : -1;
-  return std::bit_cast<float>(bits);
+  if (!std::isfinite(value) || error == 0) return nearest;
+  // The neighbour nearer zero, with its last bit set. A branch here would be guessed wrong half of the time.
+  const u32 is_too_large = std::signbit(error) != std::signbit(nearest) ? 1 : 0;
+  return std::bit_cast<float>((std::bit_cast<u32>(nearest) - is_too_large) | 1);
 }
 
 /// Turns `nearest`, which is `value` rounded to nearest and stands for `widened`, into `value` rounded as asked.

@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <cstring>
 #include <optional>
-#include <vector>
 
 #include "gpu/pinned.h"
 
@@ -23,20 +22,27 @@ bool is_pinned(const Span& span) { return is_device_address(span.address); }
 
 void* bytes_at(const Span& pinned) { return reinterpret_cast<void*>(pinned.address); }
 
+/// Pinned, so that the driver does not copy it once more.
+void* staging_chunk() {
+  static void* chunk = nullptr;
+  if (chunk == nullptr) require(PMPP_DRIVER(cuMemAllocHost)(&chunk, CHUNK_BYTES));
+  return chunk;
+}
+
 /// Every byte crosses the socket even after an error, so that both sides stay in step.
 void transfer(Channel& judge, const Span& span, bool upload) {
   if (is_pinned(span))
     return upload ? judge.receive(bytes_at(span), span.bytes) : judge.send(bytes_at(span), span.bytes);
-  std::vector<char> chunk(std::min(span.bytes, CHUNK_BYTES));
+  void* const chunk = staging_chunk();
   CUresult result = CUDA_SUCCESS;
-  for (u64 done = 0; done < span.bytes; done += chunk.size()) {
-    const u64 size = std::min(chunk.size(), span.bytes - done);
-    if (upload) judge.receive(chunk.data(), size);
+  for (u64 done = 0; done < span.bytes; done += CHUNK_BYTES) {
+    const u64 size = std::min(CHUNK_BYTES, span.bytes - done);
+    if (upload) judge.receive(chunk, size);
     if (result == CUDA_SUCCESS) {
-      result = upload ? PMPP_DRIVER(cuMemcpyHtoD)(span.address + done, chunk.data(), size)
-                      : PMPP_DRIVER(cuMemcpyDtoH)(chunk.data(), span.address + done, size);
+      result = upload ? PMPP_DRIVER(cuMemcpyHtoD)(span.address + done, chunk, size)
+                      : PMPP_DRIVER(cuMemcpyDtoH)(chunk, span.address + done, size);
     }
-    if (!upload) judge.send(chunk.data(), size);
+    if (!upload) judge.send(chunk, size);
   }
   require(result);
 }
@@ -111,6 +117,7 @@ void obey_orders(const Solver& solver, const std::string& timer_kernels) {
   try {
     report_on(judge, [&] {
       open_gpu();
+      staging_chunk();
       if (!timer_kernels.empty()) timer.emplace(timer_kernels);
       return solver.load();
     });

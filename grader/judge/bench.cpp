@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
 
 #include "base/errors.h"
 #include "base/installation.h"
@@ -35,7 +36,9 @@ Ceilings measure_ceilings() {
 /// GPU itself.
 class Contender {
  public:
-  Contender(const Recipe& recipe, std::optional<Seconds> timeout) : timeout_(timeout) { load(recipe); }
+  Contender(std::unique_ptr<Build> built, std::optional<Seconds> timeout) : timeout_(timeout) {
+    load(std::move(built));
+  }
 
   const std::optional<Finding>& build_failure() const { return build_->failure; }
   bool holds_the_gpu() const { return build_->recipe.direct; }
@@ -47,16 +50,16 @@ class Contender {
     if (outcome.status != CaseStatus::Unsupported) return outcome;
     Recipe recipe = build_->recipe;
     recipe.direct = true;
-    load(recipe);
+    load(build(recipe));
     return build_failure() ? Outcome{shape, CaseStatus::Failed, {*build_failure()}} : run(trial, shape, calls);
   }
 
   const std::vector<double>& microseconds() const { return stopwatch_.microseconds; }
 
  private:
-  void load(const Recipe& recipe) {
+  void load(std::unique_ptr<Build> built) {
     backend_.reset();
-    build_ = build(recipe);
+    build_ = std::move(built);
     sources_.emplace(*build_);
     if (!build_->failure) backend_ = gpu_backend({*build_, *sources_, timeout_, nullptr, &stopwatch_});
   }
@@ -75,22 +78,40 @@ class Bench {
 
   void run(const SourceFile& submission, const std::vector<std::string>& shapes,
            const std::vector<std::string>& peers) {
-    static const Ceilings ceilings = measure_ceilings();
-    result_.ceilings = ceilings;
-    result_.checked.gpu = find_gpu().gpu->name;
-    time_shapes(submission, shapes);
-    if (result_.checked.verdict == Verdict::Fail) return result_.shapes.clear();
-    for (const std::string& peer : peers) time_peer(peer);
-  }
-
- private:
-  /// The submission's process ends with this call, so that nothing it leaves running can slow its peers.
-  void time_shapes(const SourceFile& submission, const std::vector<std::string>& shapes) {
     tell("compiling for the GPU");
     Recipe recipe = recipe_for(submission);
     recipe.confine = options_.confine;
     if (!options_.sees_own_folder) recipe.include_folders.clear();
-    Contender own(recipe, options_.timeout);
+    std::map<std::string, Building> others;
+    for (const std::string& peer : peers) {
+      if (fs::exists(exercise_.solution("." + peer))) others[peer] = start_peer(peer);
+    }
+    std::unique_ptr<Build> own = build(recipe);
+    // No compiler may be running while anything is timed.
+    for (const auto& [peer, building] : others) building.wait();
+
+    static const Ceilings ceilings = measure_ceilings();
+    result_.ceilings = ceilings;
+    result_.checked.gpu = find_gpu().gpu->name;
+    time_shapes(std::move(own), shapes);
+    if (result_.checked.verdict == Verdict::Fail) return result_.shapes.clear();
+    for (auto& [peer, building] : others) time_peer(peer, building);
+  }
+
+ private:
+  using Building = std::future<std::unique_ptr<Build>>;
+
+  Building start_peer(const std::string& peer) const {
+    return std::async(std::launch::async, [this, peer] {
+      Recipe recipe = recipe_for(read_source(exercise_.solution("." + peer)));
+      recipe.direct = peer == "library";
+      return build(recipe);
+    });
+  }
+
+  /// The submission's process ends with this call, so that nothing it leaves running can slow its peers.
+  void time_shapes(std::unique_ptr<Build> built, const std::vector<std::string>& shapes) {
+    Contender own(std::move(built), options_.timeout);
     if (own.build_failure()) return fail({.findings = {*own.build_failure()}});
     for (const std::string& shape : shapes) {
       if (!time_submission(own, shape)) break;
@@ -158,17 +179,12 @@ class Bench {
   }
 
   /// The workbook's own solutions are trusted not to replay, so one set of inputs serves all their calls.
-  void time_peer(const std::string& peer) {
-    const fs::path file = exercise_.solution("." + peer);
-    if (!fs::exists(file)) return;
+  void time_peer(const std::string& peer, Building& building) {
     const auto leave_out = [&](const std::string& why) {
       result_.checked.notes.push_back(fmt::format("The {} solution is left out: {}.", peer, why));
     };
-    tell("compiling the " + peer + " solution");
     try {
-      Recipe recipe = recipe_for(read_source(file));
-      recipe.direct = peer == "library";
-      Contender other(recipe, std::nullopt);
+      Contender other(building.get(), std::nullopt);
       if (other.build_failure()) return leave_out(other.build_failure()->message);
       for (ShapeTiming& shape : result_.shapes) {
         tell("timing the " + peer + " solution at " + spaced_case(shape.name));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 #include <random>
 
 #include "base/errors.h"
@@ -39,13 +40,13 @@ class Check {
 
   Result run() {
     const std::optional<Gpu> gpu = choose_gpu();
-    std::vector<std::string> all = exercise_.all_cases();
+    std::vector<std::string> all = exercise_.checked_cases();
     std::vector<std::string> emulated = exercise_.cases.required;
     emulated.insert(emulated.end(), exercise_.cases.large.begin(), exercise_.cases.large.end());
     bool is_users_own = false;
     if (!options_.only_case.empty()) {
       const std::string name = case_named(exercise_, options_.only_case);
-      is_users_own = std::ranges::count(all, name) == 0;
+      is_users_own = std::ranges::count(exercise_.all_cases(), name) == 0;
       if (is_users_own) trial_.most_bytes = MOST_BYTES_OF_A_CHOSEN_CASE;
       emulated.assign(is_users_own || std::ranges::count(emulated, name) > 0 ? 1 : 0, name);
       all = {name};
@@ -54,10 +55,18 @@ class Check {
     recipe_.for_hopper =
         options_.for_hopper.value_or(gpu && emulator::GpuModel{.capability = gpu->capability}.is_hopper());
     result_.asks_for_hopper = recipe_.for_hopper;
+    // With a core to spare, the GPU's build is made while the emulator's is.
+    std::future<std::unique_ptr<Build>> for_gpu;
+    if (gpu)
+      for_gpu =
+          std::async(options_.jobs > 1 ? std::launch::async : std::launch::deferred, build, recipe_for(*gpu, false));
     if (!emulated.empty()) on_emulator(emulated);
     const bool was_too_large = is_users_own && !result_.cases.empty() && result_.cases[0].status == CaseStatus::NotRun;
     if ((emulated.empty() || was_too_large) && !gpu) refuse_as_too_large(all[0]);
-    if (gpu && !log_.has_error()) on_gpu(*gpu, all);
+    if (gpu && !log_.has_error()) {
+      tell("compiling for the GPU");
+      on_gpu(*gpu, *for_gpu.get(), all);
+    }
     result_.findings = with_flat_indices_named(log_.findings(), result_.sources);
     result_.verdict = verdict_of(result_.findings);
     if (result_.verdict != Verdict::Pass) result_.goals = judge_goals(exercise_.goals, {});
@@ -141,9 +150,9 @@ class Check {
            emulate_cases(backend, trial_, {failed.name}).back().status == CaseStatus::Failed;
   }
 
-  void on_gpu(const Gpu& gpu, const std::vector<std::string>& names) {
+  void on_gpu(const Gpu& gpu, const Build& built, const std::vector<std::string>& names) {
     const bool passed_emulator = !result_.cases.empty() && verdict_of(log_.findings()) == Verdict::Pass;
-    std::vector<Outcome> outcomes = outcomes_on(gpu, names, false);
+    std::vector<Outcome> outcomes = outcomes_of(built, names);
     if (!outcomes.empty() && outcomes.back().status == CaseStatus::Unsupported) {
       const Finding lack = outcomes.back().findings.back();
       if (passed_emulator) {
@@ -151,7 +160,8 @@ class Check {
       } else if (verdict_of(log_.findings()) == Verdict::Pass) {
         log_.add(lack);
       }
-      outcomes = outcomes_on(gpu, names, true);
+      tell("compiling for the GPU");
+      outcomes = outcomes_of(*build(recipe_for(gpu, true)), names);
     }
     if (outcomes.empty()) return;
     result_.gpu = gpu.name;
@@ -160,23 +170,25 @@ class Check {
     result_.on_gpu_alone = verdict_of(log_.findings()) == Verdict::Unsupported;
   }
 
-  /// None if the file does not build for the GPU.
-  std::vector<Outcome> outcomes_on(const Gpu& gpu, const std::vector<std::string>& names, bool direct) {
-    tell("compiling for the GPU");
+  Recipe recipe_for(const Gpu& gpu, bool direct) const {
     Recipe recipe = recipe_;
     recipe.architecture = gpu.architecture();
     recipe.for_hopper = false;
     recipe.direct = direct;
-    const std::unique_ptr<Build> built = build(std::move(recipe));
-    if (built->failure) {
+    return recipe;
+  }
+
+  /// None if the file did not build for the GPU.
+  std::vector<Outcome> outcomes_of(const Build& built, const std::vector<std::string>& names) {
+    if (built.failure) {
       if (result_.cases.empty() && log_.findings().empty())
-        throw SetupError("the file does not build for this GPU: " + built->failure->message);
-      result_.notes.push_back("The GPU was not used, since the file does not build for it: " + built->failure->message +
+        throw SetupError("the file does not build for this GPU: " + built.failure->message);
+      result_.notes.push_back("The GPU was not used, since the file does not build for it: " + built.failure->message +
                               ".");
       return {};
     }
-    SourceMap sources(*built);
-    return run_cases_on_gpu({*built, sources, options_.timeout}, {exercise_, options_.seed, core_count()}, names,
+    SourceMap sources(built);
+    return run_cases_on_gpu({built, sources, options_.timeout}, {exercise_, options_.seed, core_count()}, names,
                             counter("GPU", names.size()));
   }
 

@@ -36,13 +36,6 @@ class JudgedTrial : public TrialInputs {
     return !compared_.empty() && std::ssize(compared_) == std::ranges::count_if(arrays(), is_output);
   }
 
-  void parallel(Index count, const std::function<void(Index)>& body) override {
-    TrialInputs::parallel(count, [&](Index i) {
-      throw_if_interrupted();
-      body(i);
-    });
-  }
-
  protected:
   Array<char> add(const std::string& name, Element element, Role role, const Shape& shape, const Fill& fill) override {
     bytes_ += std::accumulate(shape.begin(), shape.end(), Index{element_size(element)}, std::multiplies());

@@ -1,7 +1,10 @@
 #include "judge/catalog/case_name.h"
 
+#include <algorithm>
 #include <charconv>
 #include <stdexcept>
+
+#include "base/text.h"
 
 namespace pmpp {
 
@@ -17,6 +20,17 @@ int case_size(const std::string& name, const std::string& key) {
 
 bool case_has(const std::string& name, const std::string& word) {
   return ("," + name + ",").find("," + word + ",") != std::string::npos;
+}
+
+bool is_within_case(const std::string& name, const std::string& other) {
+  const auto is_matched = [&](const std::string& part) {
+    const std::size_t equals = part.find('=');
+    if (equals == std::string::npos) return case_has(other, part);
+    const std::string key = part.substr(0, equals);
+    return contains("," + other, "," + key + "=") && case_size(name, key) <= case_size(other, key);
+  };
+  return std::ranges::count(name, ',') == std::ranges::count(other, ',') &&
+         std::ranges::all_of(split(name, ','), is_matched);
 }
 
 std::string spaced_case(const std::string& name) {

@@ -1,14 +1,16 @@
-#include "judge/catalog/catalog.h"
+#include "judge/catalog/case_name.h"
 
 #include <dlfcn.h>
 #include <strings.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 
 #include "base/installation.h"
+#include "judge/catalog/case_name.h"
 #include "judge/custom_goal.h"
 #include "judge/goals.h"
 
@@ -61,6 +63,20 @@ std::vector<std::string> NamedExercise::all_cases() const {
       if (std::ranges::count(names, one) == 0) names.push_back(one);
     }
   }
+  return names;
+}
+
+std::vector<std::string> NamedExercise::checked_cases() const {
+  const std::vector<std::string> all = all_cases();
+  std::vector<std::string> names = all;
+  std::erase_if(names, [&](const std::string& shape) {
+    const auto lists_it = [&](const auto* list) { return std::ranges::count(*list, shape) > 0; };
+    const auto is_larger = [&](const std::string& other) {
+      return is_within_case(shape, other) && !is_within_case(other, shape);
+    };
+    return std::ranges::none_of(std::array{&cases.required, &cases.large, &cases.gpu}, lists_it) &&
+           std::ranges::any_of(all, is_larger);
+  });
   return names;
 }
 

@@ -24,6 +24,8 @@ struct NamedExercise : Exercise {
   }
   /// Every case, in the order in which they are run.
   std::vector<std::string> all_cases() const;
+  /// Those that a check runs on a GPU: all but the benchmark shapes that are only smaller copies of another case.
+  std::vector<std::string> checked_cases() const;
 };
 
 class Catalog {

@@ -32,7 +32,14 @@ int TrialInputs::size(const std::string& name) const { return case_size(case_nam
 
 bool TrialInputs::has(const std::string& word) const { return case_has(case_name_, word); }
 
-void TrialInputs::parallel(Index count, const std::function<void(Index)>& body) { in_parallel(count, threads_, body); }
+void TrialInputs::parallel(Index count, const std::function<void(Index)>& body) {
+  in_parallel_runs(count, threads_, [&](Index first, Index end) {
+    for (Index i = first; i < end; ++i) {
+      throw_if_interrupted();
+      body(i);
+    }
+  });
+}
 
 Array<char> TrialInputs::add(const std::string& name, Element element, Role role, const Shape& shape,
                              const Fill& fill) {

@@ -2,6 +2,7 @@
 #include <pmpp/exercise.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/narrow_float.h"
@@ -14,6 +15,33 @@ constexpr Index LONGEST_SERIAL_SUM = Index{1} << 21;
 constexpr Index LONGEST_BLOCKED_CHAIN = Index{1} << 17;
 /// A GPU may flush anything smaller to zero.
 constexpr double SMALLEST_NORMAL_FLOAT = 0x1p-126;
+
+double bell(double x) { return std::exp(-x * x / 2); }
+
+/// Half of the bell curve, covered by a stack of boxes of equal area. The lowest stands for the tail too.
+struct Ziggurat {
+  static constexpr int BOXES = 256;
+  static constexpr double TAIL = 3.6541528853610088, AREA = 0.00492867323399;
+  std::array<double, BOXES + 1> widths{AREA / bell(TAIL), TAIL};
+
+  Ziggurat() {
+    for (int box = 2; box < BOXES; ++box)
+      widths[box] = std::sqrt(-2 * std::log(bell(widths[box - 1]) + AREA / widths[box - 1]));
+  }
+};
+const Ziggurat ZIGGURAT;
+
+/// A point that was drawn in a box, and lies beyond the box above. Gives NaN if it is not under the curve.
+[[gnu::noinline]] double at_the_edge(Random& random, int box, double x) {
+  if (box > 0) {
+    const double height = random.uniform(bell(ZIGGURAT.widths[box]), bell(ZIGGURAT.widths[box + 1]));
+    return height < bell(x) ? x : NAN;
+  }
+  for (;;) {
+    const double beyond = -std::log(1 - random.uniform()) / Ziggurat::TAIL;
+    if (random.chance(bell(beyond))) return std::copysign(Ziggurat::TAIL + beyond, x);
+  }
+}
 
 }  // namespace
 
@@ -35,14 +63,14 @@ double Random::uniform(double low, double high) {
   return low + (high - low) * std::min(fraction, 1 - FLOAT_ROUNDING);
 }
 
-// Marsaglia's polar method.
+// Marsaglia and Tsang's ziggurat. All but one in 70 draws take no logarithm or exponential.
 double Random::normal(double mean, double deviation) {
   for (;;) {
-    const std::uint64_t pair = bits();
-    const double x = static_cast<std::int32_t>(pair) * 0x1p-31;
-    const double y = static_cast<std::int32_t>(pair >> 32) * 0x1p-31;
-    const double square = x * x + y * y;
-    if (square > 0 && square < 1) return mean + deviation * x * std::sqrt(-2 * std::log(square) / square);
+    const std::uint64_t drawn = bits();
+    const int box = static_cast<int>(drawn % Ziggurat::BOXES);
+    double x = static_cast<double>(static_cast<std::int64_t>(drawn) >> 11) * 0x1p-52 * ZIGGURAT.widths[box];
+    if (std::abs(x) >= ZIGGURAT.widths[box + 1]) x = at_the_edge(*this, box, x);
+    if (!std::isnan(x)) return mean + deviation * x;
   }
 }
 

@@ -97,7 +97,7 @@ TEST_SUITE("full" * in_full_suite()) {
         CHECK(result.verdict == grade(file).verdict);
         CHECK(std::ranges::count_if(result.cases, [](const CaseResult& done) {
                 return done.on_gpu && done.status == CaseStatus::Passed;
-              }) == std::ssize(exercise_of(file).all_cases()));
+              }) == std::ssize(exercise_of(file).checked_cases()));
       }
     }
   }

@@ -128,7 +128,7 @@ TEST_CASE("every reference passes all its cases on a GPU" * needs_gpu()) {
     CHECK(result.verdict == Verdict::Pass);
     CHECK(result.meets_all_goals());
     const auto passed_on_gpu = [](const CaseResult& done) { return done.on_gpu && done.status == CaseStatus::Passed; };
-    CHECK(std::ranges::count_if(result.cases, passed_on_gpu) == std::ssize(one.all_cases()));
+    CHECK(std::ranges::count_if(result.cases, passed_on_gpu) == std::ssize(one.checked_cases()));
   }
 }
 

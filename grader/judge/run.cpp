@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "base/errors.h"
+#include "base/machine.h"
 #include "judge/compile/link.h"
 #include "judge/compile/source_map.h"
 #include "judge/devices/endings.h"
@@ -42,11 +43,14 @@ Recipe recipe_for(const RunOptions& options) {
   return recipe;
 }
 
+constexpr u64 MOST_DEVICE_BYTES = u64{8} << 30;
+
 /// Its limits are those that every program is checked against. What a program sizes its grids by, or turns cycles into
 /// seconds with, is that of the GPU whose times it sees.
 emulator::GpuModel device_for(const emulator::GpuModel& timed, const Build& built) {
-  const emulator::GpuModel device{
-      .multiprocessors = timed.multiprocessors, .l2_bytes = timed.l2_bytes, .rates = timed.rates};
+  emulator::GpuModel device{.multiprocessors = timed.multiprocessors, .l2_bytes = timed.l2_bytes, .rates = timed.rates};
+  // The checks may need twice as much again as the arrays do.
+  device.memory_bytes = std::clamp(usable_memory() / 3 >> 30 << 30, device.memory_bytes, MOST_DEVICE_BYTES);
   return built.recipe.for_hopper ? device.as_hopper() : device;
 }
 

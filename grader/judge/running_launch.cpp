@@ -17,10 +17,11 @@ constexpr u32 BEATS_PER_LOOK = 16;
 }  // namespace
 
 void RunningLaunch::on_launch_begin(const emulator::Launch& launch) {
+  machine_ = &launch.machine;
   program_ = &launch.program;
   ++launches_;
   blocks_ = launch.grid.count();
-  blocks_started_ = last_step_ = beats_ = 0;
+  blocks_started_ = beats_ = 0;
   next_showing_ = started_ + QUIET_START;
 }
 
@@ -43,6 +44,8 @@ std::string RunningLaunch::describe() const {
   return fmt::format("launch {}, of kernel {}, at block {} of {}", launches_, program_->name, blocks_started_, blocks_);
 }
 
-Location RunningLaunch::place() const { return emulator::locate(program_->code[last_step_].site, "this was running"); }
+Location RunningLaunch::place() const {
+  return emulator::locate(program_->code[machine_->last_step].site, "this was running");
+}
 
 }  // namespace pmpp

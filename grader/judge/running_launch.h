@@ -15,11 +15,11 @@ class RunningLaunch : public emulator::Observer {
   explicit RunningLaunch(std::function<void(const std::string&)> progress) : progress_(std::move(progress)) {}
 
   void on_launch_begin(const emulator::Launch& launch) override;
+  emulator::Hearing hears(const emulator::Block&) const override { return {}; }
   void on_launch_end(const emulator::Launch&) override;
   void on_launch_repeated(u32) override { ++launches_; }
   void on_library_call(std::span<const emulator::LibraryAccess>) override { is_in_a_library_ = false; }
   void on_block_begin(const emulator::Block&) override { ++blocks_started_; }
-  void on_run(const emulator::Warp&, u32, u32 end, emulator::LaneMask) override { last_step_ = end - 1; }
   /// For the emulator to call while it works.
   void heartbeat();
 
@@ -34,11 +34,11 @@ class RunningLaunch : public emulator::Observer {
   using Time = std::chrono::steady_clock::time_point;
 
   std::function<void(const std::string&)> progress_;
+  const emulator::Machine* machine_ = nullptr;
   const emulator::Program* program_ = nullptr;
   u64 launches_ = 0;
   u64 blocks_ = 0;
   u64 blocks_started_ = 0;
-  u32 last_step_ = 0;
   u32 beats_ = 0;
   Time started_ = std::chrono::steady_clock::now();
   Time next_showing_{};

@@ -32,6 +32,10 @@ class Meter : public emulator::Observer {
   void on_launch_kept(u32 number) override { kept_[number] = ended_.back(); }
   void on_launch_repeated(u32 number) override { ended_.push_back(kept_.at(number)); }
   void on_block_begin(const emulator::Block& block) override;
+  emulator::Hearing hears(const emulator::Block& block) const override {
+    const bool is_metered = seats_[block.seat].number != 0;
+    return {true, is_metered, is_metered, is_metered};
+  }
   void on_run(const emulator::Warp& warp, u32 first, u32 end, emulator::LaneMask lanes) override;
   void on_access(const emulator::Access& access) override;
   void on_block_sync(const emulator::Block& block) override;

@@ -14,6 +14,9 @@ constexpr int DEPTH_FOR_STRONG_PAIRS = 64;
 constexpr int DEPTH_FOR_ANY_ORDERED = 1024;
 constexpr int WHOLE_LIST = INT32_MAX;
 
+/// An atomic whose result is used has seen every write before it.
+bool sees_earlier_writes(const MemoryForm& form) { return form.reads && form.writes && form.result_used; }
+
 /// Works through the cells of one access, a lane at a time.
 class AccessCheck {
  public:
@@ -41,11 +44,11 @@ class AccessCheck {
     }
   }
 
-  void check_and_remember() {
+  void check_and_remember(LaneMask lanes) {
     const u32 bits = shadow_.cell_bits();
     const LaneMask unchanged = form_.writes ? access_.lanes & ~access_.changed : 0;
-    if (unchanged == 0 && remember_fresh_row()) return;
-    for (const int lane : EachLane(access_.lanes)) {
+    if (unchanged == 0 && lanes == ALL_LANES && remember_fresh_row()) return;
+    for (const int lane : EachLane(lanes)) {
       const u32 first = access_.offsets[lane] >> bits;
       for (u32 cell = first; cell < first + (form_.size >> bits); ++cell) {
         if (has_any(WEAK_READ, cell) || has_any(STRONG_READ, cell) || has_any(WEAK_WRITE, cell) ||
@@ -60,16 +63,11 @@ class AccessCheck {
   }
 
  private:
-  /// An atomic whose result is used has seen every write before it.
-  static bool sees_earlier_writes(const MemoryForm& form) { return form.reads && form.writes && form.result_used; }
-
   /// Enters an access to 32 cells in a row at once, if none of them has a history.
   bool remember_fresh_row() {
     const Stride& stride = access_.stride;
     const u32 cell_size = 1U << shadow_.cell_bits();
-    if (!stride.holds || form_.size != cell_size || stride.step != cell_size ||
-        stride.half_step != Stride::HALF * cell_size)
-      return false;
+    if (form_.size != cell_size || !stride.is_row_of(cell_size)) return false;
     const u32 first = stride.first >> shadow_.cell_bits();
     const Entry oldest_live = history_.oldest_live();
     u32 used = 0;
@@ -265,8 +263,8 @@ class AccessCheck {
   bool keeps_value_ = false;  ///< a weak store of the value that was already there
 };
 
-void check_against_copies(const AccessContext& context, const Access& access, const Shadow& shadow,
-                          const AccessRecord& now) {
+[[gnu::noinline]] void check_against_copies(const AccessContext& context, const Access& access, const Shadow& shadow,
+                                            const AccessRecord& now) {
   for (const RangeAccess& range : shadow.ranges) {
     const Race::Side copy{{.operation = range.operation}, 0, range.writes};
     if (!races_with_copy(copy, access.form->writes, context.timeline)) continue;
@@ -283,6 +281,77 @@ bool has_rival_writes(const Shadow& shadow, bool alone, const AccessRecord& now)
   return shadow.written && (!alone || shadow.last_writer == now.operation);
 }
 
+/// The lanes of an atomic that can neither race nor add to what is known, as when many blocks count in the same places.
+PMPP_VECTORISED LaneMask lanes_among_atomics(const History& history, const Shadow& shadow, const Access& access,
+                                             const AccessRecord& now) {
+  const MemoryForm& form = *access.form;
+  const Entry* const atomics = shadow.lists(STRONG_WRITE);
+  const u32 bits = shadow.cell_bits();
+  if (kind_of(form) != STRONG_WRITE || form.is_volatile || sees_earlier_writes(form) || shadow.strong_may_race ||
+      atomics == nullptr || form.size != 1U << bits)
+    return 0;
+  LaneMask lanes = access.lanes;
+  for (const AccessKind kind : {WEAK_READ, WEAK_WRITE}) {
+    if (const Entry* const lists = shadow.lists(kind))
+      lanes &= lanes_where([&](int lane) { return !history.is_live(lists[access.offsets[lane] >> bits]); });
+  }
+  const auto list_of = [&](int lane) { return atomics[access.offsets[lane] >> bits]; };
+  return history.settled_lanes(lanes, list_of, now, access.warp.launch.program);
+}
+
+void describe(DeferredAccess& deferred, const Access& access, const AccessRecord& now) {
+  // Field by field, since a copy of a whole struct would wait for the narrow stores that have just made it.
+  deferred.record.operation = now.operation;
+  deferred.record.instruction = now.instruction;
+  deferred.record.block = now.block;
+  deferred.record.warp = now.warp;
+  deferred.record.time = now.time;
+  deferred.lanes = access.lanes;
+  deferred.size = access.form->size;
+  deferred.stride = access.stride;
+  if (access.region->space != Space::Shared) deferred.block_warps = static_cast<u16>(access.warp.block.warps.size());
+}
+
+/// Sets a write aside if its launch has touched the region with nothing but the rows before it.
+bool defers_write(const AccessContext& context, const Access& access, const AccessRecord& now) {
+  if (access.region->space == Space::Shared || !context.timeline.is_alone() ||
+      !access.stride.is_row_of(access.form->size))
+    return false;
+  Shadow& shadow = context.history.shadow_as_it_is(*access.region);
+  if (shadow.last_user != now.operation) {
+    describe(context.history.shadow(*access.region).first_writes, access, now);
+    shadow.first_writes.warps = 1;
+    shadow.first_changes.clear();
+    shadow.written = true;
+    shadow.last_user = shadow.last_writer = now.operation;
+  } else if (!shadow.first_writes.takes_in(access, now)) {
+    return false;
+  }
+  shadow.first_changes.push_back(access.changed);
+  return true;
+}
+
+[[gnu::noinline]] void check_in_cells(const AccessContext& context, const Access& access) {
+  const Region& region = *access.region;
+  const MemoryForm& form = *access.form;
+  const AccessRecord now = record_of(context, access);
+  if (kind_of(form) == WEAK_WRITE && defers_write(context, access, now)) return;
+  Shadow& shadow = context.history.shadow(region);
+  shadow.last_user = now.operation;
+  if (form.writes) {
+    const bool alone = has_to_itself(context.timeline, region);
+    if (!shadow.deferred.empty()) enter_deferred_reads(context.history, region, context.timeline, !alone);
+    shadow.written = true;
+    shadow.last_writer = now.operation;
+  }
+  if (form.strong) {
+    shadow.note_strong(access);
+    shadow.strong_may_race |= form.scope == Scope::Block && region.space != Space::Shared;
+  }
+  const LaneMask lanes = access.lanes & ~lanes_among_atomics(context.history, shadow, access, now);
+  if (lanes != 0) AccessCheck(context, access, shadow, now).check_and_remember(lanes);
+}
+
 }  // namespace
 
 AccessRecord record_of(const AccessContext& context, const Access& access) {
@@ -295,6 +364,7 @@ AccessRecord record_of(const AccessContext& context, const Access& access) {
 void check_read(const AccessContext& context, const Access& access) {
   const AccessRecord now = record_of(context, access);
   Shadow& shadow = context.history.shadow(*access.region);
+  shadow.last_user = now.operation;
   const bool alone = has_to_itself(context.timeline, *access.region);
   if (!alone) check_against_copies(context, access, shadow, now);
   if (has_rival_writes(shadow, alone, now)) AccessCheck(context, access, shadow, now).check();
@@ -304,30 +374,15 @@ void check_access(const AccessContext& context, const Access& access) {
   const Region& region = *access.region;
   const MemoryForm& form = *access.form;
   const AccessRecord now = record_of(context, access);
-  Shadow& shadow = context.history.shadow(region);
+  Shadow& shadow = context.history.shadow_as_it_is(region);
   const bool alone = has_to_itself(context.timeline, region);
-  if (!alone) check_against_copies(context, access, shadow, now);
+  if (!alone) check_against_copies(context, access, shadow, record_of(context, access));
+  if (form.writes || form.strong || has_rival_writes(shadow, alone, now)) return check_in_cells(context, access);
 
-  if (!form.writes && !form.strong && !has_rival_writes(shadow, alone, now)) {
-    // Field by field, since a copy of a whole struct would wait for the narrow stores that have just made it.
-    DeferredRead& read = defer_read(context.history, shadow, region, context.timeline);
-    read.record = now;
-    read.lanes = access.lanes;
-    read.size = form.size;
-    read.stride = access.stride;
-    if (!access.stride.holds) shadow.deferred_offsets.push_back(access.offsets);
-    return;
-  }
-  if (form.writes) {
-    if (!shadow.deferred.empty()) enter_deferred_reads(context.history, region, context.timeline, !alone);
-    shadow.written = true;
-    shadow.last_writer = now.operation;
-  }
-  if (form.strong) {
-    shadow.note_strong(access.offsets, form.size);
-    shadow.strong_may_race |= form.scope == Scope::Block && region.space != Space::Shared;
-  }
-  AccessCheck(context, access, shadow, now).check_and_remember();
+  shadow.last_user = now.operation;
+  if (region.space != Space::Shared && !shadow.deferred.empty() && shadow.deferred.back().takes_in(access, now)) return;
+  describe(defer_read(context.history, shadow, region, context.timeline), access, now);
+  if (!access.stride.holds) shadow.deferred_offsets.push_back(access.offsets);
 }
 
 }  // namespace pmpp::emulator

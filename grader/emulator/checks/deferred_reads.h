@@ -20,15 +20,17 @@ inline bool replaces_whole_list(const History& history, Entry list, u32 operatio
   return history.record(history.newest(list)).operation < operation && timeline.operation(operation).is_alone;
 }
 
-/// Adds a read, of which the caller fills in every field, and the offsets if it has no stride.
-inline DeferredRead& defer_read(History& history, Shadow& shadow, const Region& region, const Timeline& timeline) {
+/// Adds a read, of which the caller fills in the record, lanes, size and stride, and the offsets if it has no stride.
+inline DeferredAccess& defer_read(History& history, Shadow& shadow, const Region& region, const Timeline& timeline) {
   // They are kept for as long as they take less room than cells would, so an array that is read once never needs any.
   constexpr std::size_t ALWAYS_DEFERRED = 1 << 18;
   const std::size_t bytes =
-      shadow.deferred.size() * sizeof(DeferredRead) + shadow.deferred_offsets.size() * sizeof(Lanes<u32>);
+      shadow.deferred.size() * sizeof(DeferredAccess) + shadow.deferred_offsets.size() * sizeof(Lanes<u32>);
   if (shadow.deferred.size() >= ALWAYS_DEFERRED && bytes >= region.size)
     enter_deferred_reads(history, region, timeline, true);
-  return shadow.deferred.emplace_back();
+  DeferredAccess& read = shadow.deferred.emplace_back();
+  read.warps = 1;
+  return read;
 }
 
 }  // namespace pmpp::emulator

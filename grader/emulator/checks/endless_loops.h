@@ -13,6 +13,7 @@ namespace pmpp::emulator {
 class EndlessLoops : public Observer {
  public:
   void on_launch_begin(const Launch&) override { loop_at_.clear(); }
+  Hearing hears(const Block&) const override { return {.runs = true}; }
   void on_block_begin(const Block& block) override;
   void on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) override;
 

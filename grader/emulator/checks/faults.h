@@ -16,6 +16,7 @@ class FaultReporter : public Observer {
   FaultReporter(const Sources& sources, FindingLog& log) : sources_(sources), log_(log) {}
 
   void on_launch_begin(const Launch&) override { seen_.clear(); }
+  Hearing hears(const Block&) const override { return {}; }
   void on_fault(const Fault& fault) override;
 
   /// What was running when the budget last ran out.

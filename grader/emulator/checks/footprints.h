@@ -21,6 +21,7 @@ class Footprints : public Observer {
     return region.id < by_region_.size() ? by_region_[region.id] : Footprint();
   }
 
+  Hearing hears(const Block&) const override { return {.global_accesses = true}; }
   void on_access(const Access& access) override {
     const Region& region = *access.region;
     if (region.space != Space::Global || region.kind == Region::Kind::Argument) return;

@@ -33,20 +33,19 @@ Entry* Shadow::make_lists(AccessKind kind) {
   return lists(kind);
 }
 
-void Shadow::note_strong(const Lanes<u32>& offsets, u32 size) {
+void Shadow::note_strong(const Access& access) {
+  const u32 size = access.form->size;
   Span& own = strong_spans_[std::countr_zero(size)];
-  u32 lowest = own.begin;
-  u32 highest = 0;
-  for (const u32 offset : offsets) {
-    lowest = std::min(lowest, offset);
-    highest = std::max(highest, offset);
-  }
-  own = {lowest, std::max(own.end, highest + size)};
+  const Stride& stride = access.stride;
+  const auto [lowest, highest] = stride.holds
+                                     ? std::ranges::minmax_result<u32>{stride.first, stride.offset(WARP_SIZE - 1)}
+                                     : std::ranges::minmax(access.offsets);
+  own = {std::min(own.begin, lowest), std::max(own.end, highest + size)};
   for (const Span& other : strong_spans_)
     strong_may_race |= &other != &own && other.begin < own.end && own.begin < other.end;
 }
 
-Shadow& History::shadow(const Region& region) {
+Shadow& History::renew(const Region& region) {
   if (region.id >= shadows_.size()) shadows_.resize(region.id + 1);
   if (!shadows_[region.id]) shadows_[region.id] = std::make_unique<Shadow>();
   Shadow& shadow = *shadows_[region.id];
@@ -55,11 +54,40 @@ Shadow& History::shadow(const Region& region) {
     shadow.generation = generation_;
     shadow.epoch = epoch_;
     shadow.written = false;
+    shadow.last_user.reset();
+    shadow.first_writes.warps = 0;
     shadow.deferred.clear();
     shadow.deferred_offsets.clear();
     shadow.ranges.clear();
   }
   return shadow;
+}
+
+void History::enter_first_writes(Shadow& shadow, const Region& region) {
+  const DeferredAccess writes = std::exchange(shadow.first_writes, {});
+  shadow.fit(region.size, writes.size);
+  Entry* const own = shadow.make_lists(WEAK_WRITE);
+  const u32 bits = shadow.cell_bits();
+  const u32 for_each_lane = std::countr_zero(writes.size) - bits;
+  const u32 cells = WARP_SIZE << for_each_lane;
+  auto changes = shadow.first_changes.begin();
+  writes.for_each_warp([&](AccessRecord record, const Stride& stride) {
+    const LaneMask changed = *changes++;
+    const Entry changing = add(record);
+    record.unchanged_for = UnchangedFor::ItsLaunch;
+    const Entry keeping = changed != ALL_LANES ? add(record) : 0;
+    const u32 first = stride.first >> bits;
+    for (u32 cell = 0; cell < cells; ++cell) {
+      const u32 lane = cell >> for_each_lane;
+      own[first + cell] = ((changed >> lane & 1) != 0 ? changing : keeping) + lane;
+    }
+    // A weak write of a new value comes after all of a cell's history.
+    for (const AccessKind kind : {WEAK_READ, STRONG_READ, STRONG_WRITE}) {
+      Entry* const others = shadow.lists(kind);
+      for (u32 cell = 0; others != nullptr && cell < cells; ++cell)
+        others[first + cell] &= (changed >> (cell >> for_each_lane) & 1) - 1;
+    }
+  });
 }
 
 void History::drop(const Region& region) {

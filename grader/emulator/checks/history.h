@@ -22,12 +22,41 @@ constexpr AccessKind kind_of(const MemoryForm& form) {
   return form.writes ? (form.strong ? STRONG_WRITE : WEAK_WRITE) : (form.strong ? STRONG_READ : WEAK_READ);
 }
 
-/// A warp's read that nothing could race with when it happened. It enters the cells only if a write follows.
-struct DeferredRead {
-  AccessRecord record;
+/// An access that nothing could race with when it happened. It enters the cells only if one follows that could.
+struct DeferredAccess {
+  AccessRecord record{};
   LaneMask lanes = 0;
-  u32 size = 0;
-  Stride stride;  ///< if it does not hold, the offsets are in Shadow::deferred_offsets
+  Stride stride{};  ///< if it does not hold, the offsets are in Shadow::deferred_offsets
+  u16 size = 0;
+  u16 block_warps = 0;  ///< 0 if it is to stand for one warp only
+  /// It stands for so many warps that follow one another in the grid, each of which took the next row of 32 elements.
+  u32 warps = 0;
+  u32 time_step = 0;  ///< from each of their blocks to the next
+
+  /// Stands for this access too, if it is the next of those.
+  bool takes_in(const Access& access, const AccessRecord& now) {
+    const u32 blocks = now.block - record.block;
+    const u32 step = blocks == 1 && now.warp == 0 ? now.time - record.time : time_step;
+    if (u64{blocks} * block_warps + now.warp != record.warp + warps ||
+        access.stride.first != stride.first + warps * WARP_SIZE * size || now.instruction != record.instruction ||
+        now.operation != record.operation || now.time != record.time + blocks * step || block_warps == 0 ||
+        warps == 0 || access.form->size != size || !access.stride.is_row_of(size) || !stride.is_row_of(size))
+      return false;
+    ++warps;
+    time_step = step;
+    return true;
+  }
+
+  /// Calls `visit(record, stride)` for each of its warps.
+  template <class Visit>
+  void for_each_warp(const Visit& visit) const {
+    AccessRecord one = record;
+    Stride its = stride;
+    for (u32 i = 0; i < warps; ++i, its.first += WARP_SIZE * size) {
+      visit(one, its);
+      if (++one.warp == block_warps) one.warp = 0, ++one.block, one.time += time_step;
+    }
+  }
 };
 
 /// A copy or fill by the runtime.
@@ -51,14 +80,19 @@ class Shadow {
   Entry* lists(AccessKind kind) const { return lists_[kind].get<Entry>(); }
   Entry* make_lists(AccessKind kind);
   /// Notes a strong access, and sets `strong_may_race` if those of another size have been among the same bytes.
-  void note_strong(const Lanes<u32>& offsets, u32 size);
+  void note_strong(const Access& access);
 
   u32 generation = 0;
   u32 epoch = 0;
   bool written = false;          ///< in this epoch
   u32 last_writer = 0;           ///< the operation that last did
   bool strong_may_race = false;  ///< whether strong accesses can race here, having other sizes or a block's scope
-  std::vector<DeferredRead> deferred;
+  std::optional<u32> last_user;  ///< the operation that last touched it at all
+  /// Weak writes that were all that their operation did here, and for each of their warps the lanes that changed a
+  /// value.
+  DeferredAccess first_writes;
+  std::vector<LaneMask> first_changes;
+  std::vector<DeferredAccess> deferred;  ///< weak reads
   std::vector<Lanes<u32>> deferred_offsets;
   std::vector<RangeAccess> ranges;
 
@@ -79,7 +113,16 @@ class Shadow {
 /// forgetting them all takes no more than noting where the live ones start.
 class History {
  public:
-  Shadow& shadow(const Region& region);
+  /// With its first writes entered.
+  Shadow& shadow(const Region& region) {
+    Shadow& found = shadow_as_it_is(region);
+    if (found.first_writes.warps != 0) enter_first_writes(found, region);
+    return found;
+  }
+  Shadow& shadow_as_it_is(const Region& region) {
+    Shadow* const known = region.id < shadows_.size() ? shadows_[region.id].get() : nullptr;
+    return known != nullptr && known->epoch == epoch_ ? *known : renew(region);
+  }
   void drop(const Region& region);
   void forget();
   bool is_full() const { return records_.size() >= most_records_ || links_.size() >= most_links_; }
@@ -115,6 +158,33 @@ class History {
            (a.block == now.block && only_a_barrier_orders && std::min(a.time, b.time) >= last_barrier);
   }
 
+  /// Equal for two lists whose two newest accesses are those of the same warps, and 0 for a shorter list.
+  u64 head_of(Entry list) const {
+    if (!is_link(list) || !is_live(list)) return 0;
+    return u64{link(list).access >> 5} << 32 | newest(link(list).rest) >> 5;
+  }
+  /// Whether a list with such a head starts with two other blocks of this launch, and so `stands_for` its access.
+  bool is_settled(u64 head, const AccessRecord& now, const Program& program) const {
+    if (head == 0 || program.signals || !program.tested_loads.empty()) return false;
+    const AccessRecord& a = record(static_cast<Entry>(head >> 32) << 5);
+    const AccessRecord& b = record(static_cast<Entry>(head) << 5);
+    return a.operation == now.operation && b.operation == now.operation && a.block != b.block && a.block != now.block &&
+           a.unchanged_for == UnchangedFor::Nobody;
+  }
+  /// Of these lanes, those whose cell's list is settled. Neighbours nearly always have the same head.
+  template <class Cell>
+  LaneMask settled_lanes(LaneMask lanes, const Cell& list_of, const AccessRecord& now, const Program& program) const {
+    LaneMask settled = 0;
+    u64 last = 0;
+    bool holds = false;
+    for (const int lane : EachLane(lanes)) {
+      const u64 head = head_of(list_of(lane));
+      if (head != last) holds = is_settled(last = head, now, program);
+      settled |= holds ? LANE_BIT[lane] : 0;
+    }
+    return settled;
+  }
+
   /// A list with `access` in front of `list`.
   Entry prepend(Entry access, Entry list);
 
@@ -132,6 +202,8 @@ class History {
   };
   const Link& link(Entry list) const { return links_[(list & ~LINK) - first_link_]; }
 
+  Shadow& renew(const Region& region);
+  void enter_first_writes(Shadow& shadow, const Region& region);
   template <class Visit>
   void for_each_list(const Visit& visit);
 

@@ -6,6 +6,11 @@ namespace {
 /// A warp could run about this many instructions while a flag passes from one block to another.
 constexpr double HOP_INSTRUCTIONS = 100;
 
+template <class T>
+[[gnu::noinline]] void make(std::unique_ptr<T>& pointer) {
+  pointer = std::make_unique<T>();
+}
+
 void add_to_line(std::vector<LineCounts>& lines, const std::string& file, int line, const Counts& counts,
                  const WorstAccess& worst) {
   auto place = std::ranges::lower_bound(lines, std::tie(file, line), {},
@@ -28,9 +33,10 @@ PMPP_VECTORISED bool same_offsets(Lanes<u32>& relative, const Lanes<u32>& offset
 
 }  // namespace
 
-bool Profiler::Pattern::repeats(const Access& access, u32 alignment) {
+inline bool Profiler::Pattern::repeats(const Access& access, u32 alignment) {
   const Stride& now = access.stride;
-  const u64 now_kind = u64{now.holds} << 48 | u64{access.form->size} << 32 | access.lanes;
+  const u64 now_kind = u64{access.form->writes} << 50 | u64{access.region->is_side_input} << 49 | u64{now.holds} << 48 |
+                       u64{access.form->size} << 32 | access.lanes;
   const bool same_kind = std::exchange(kind, now_kind) == now_kind;
   if (!now.holds)
     return same_offsets(relative, access.offsets, access.offsets[first_lane(access.lanes)] & ~(alignment - 1)) &&
@@ -57,7 +63,7 @@ void Profiler::on_block_begin(const Block& block) {
 }
 
 void Profiler::on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) {
-  const int active = lanes == ALL_LANES ? WARP_SIZE : lane_count(lanes);
+  const int active = lane_count(lanes);
   ++changes_[first].warps;
   --changes_[end].warps;
   changes_[first].lanes += active;
@@ -68,51 +74,75 @@ void Profiler::on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) {
   longest_warp_ = std::max(longest_warp_, length + static_cast<u64>(handoffs_.delay(warp.block)));
 }
 
+inline Profiler::MemoryTally& Profiler::tally_of(const Access& access) {
+  std::unique_ptr<MemoryTally>& tally = tallies_[access.warp.launch.index_of(access.instruction)];
+  if (!tally) [[unlikely]]
+    make(tally);
+  return *tally;
+}
+
 void Profiler::on_access(const Access& access) {
   const MemoryForm& form = *access.form;
   const Region& region = *access.region;
   if (region.kind == Region::Kind::Argument || access.lands) return;
   if (form.strong)
     handoffs_.on_access(access, static_cast<double>(warp_lengths_[access.warp.block.seat][access.warp.index]));
-  std::unique_ptr<MemoryTally>& tally = tallies_[access.warp.launch.index_of(access.instruction)];
-  if (!tally) tally = std::make_unique<MemoryTally>();
+  if (region.space == Space::Local || form.space == Space::Const || (form.reads && form.writes))
+    return on_rare_access(access);
+  MemoryTally& tally = tally_of(access);
   const bool shared = region.space == Space::Shared;
-  const u64 active = access.lanes == ALL_LANES ? WARP_SIZE : lane_count(access.lanes);
-  if (region.space == Space::Local) {
-    if (form.reads && !passes_a_parameter(access.instruction)) tally->counts[LOCAL_LOAD_BYTES] += active * form.size;
-    return;
-  }
-  if (form.space == Space::Const) {
-    const u32 first = access.offsets[first_lane(access.lanes)];
-    if (std::ranges::count(access.offsets, first) != WARP_SIZE)
-      tally->counts[DIVERGENT_CONSTANT_BYTES] += active * form.size;
-    return;
-  }
-  if (form.reads && form.writes) {
-    tally->counts[shared ? SHARED_ATOMICS : GLOBAL_ATOMICS] += active;
-    return;
-  }
+  Pattern& last = tally.last[shared ? 1 : 0];
+  if (!last.repeats(access, shared ? BANK_BYTES : SECTOR_BYTES)) on_new_pattern(tally, access);
+  ++last.uncounted;
+}
 
-  Pattern& last = tally->last[shared ? 1 : 0];
-  if (!last.repeats(access, shared ? BANK_BYTES : SECTOR_BYTES)) {
-    // `ldmatrix` serves each matrix by itself, as a store serves each quarter of a warp.
-    const bool can_pair = form.reads && access.instruction.flow == Flow::Next;
-    last.traffic = shared ? shared_traffic(access.offsets, access.lanes, form.size, can_pair)
-                          : global_traffic(access.offsets, access.lanes, form.size);
-    if (tally->worst.size == 0 || last.traffic.moved - last.traffic.fewest > tally->worst.waste()) {
-      tally->worst = {shared,       form.writes,   form.size, last.traffic.moved, last.traffic.fewest,
-                      access.lanes, access.offsets};
-    }
+void Profiler::on_habit(const Habit& habit) {
+  if (habit.repeats == 0) return;
+  on_access(habit.access);
+  tally_of(habit.access).last[1].uncounted += habit.repeats - 1;
+}
+
+[[gnu::noinline]] void Profiler::on_rare_access(const Access& access) {
+  const MemoryForm& form = *access.form;
+  Counts& counts = tally_of(access).counts;
+  const u64 active = lane_count(access.lanes);
+  if (access.region->space == Space::Local) {
+    if (form.reads && !passes_a_parameter(access.instruction)) counts[LOCAL_LOAD_BYTES] += active * form.size;
+  } else if (form.space == Space::Const) {
+    const u32 first = access.offsets[first_lane(access.lanes)];
+    if (std::ranges::count(access.offsets, first) != WARP_SIZE) counts[DIVERGENT_CONSTANT_BYTES] += active * form.size;
+  } else {
+    counts[access.region->space == Space::Shared ? SHARED_ATOMICS : GLOBAL_ATOMICS] += active;
   }
-  const AccessCounters& kind =
-      shared ? (form.writes ? SHARED_STORES : SHARED_LOADS) : (form.writes ? GLOBAL_STORES : GLOBAL_LOADS);
-  Counts& counts = tally->counts;
-  ++counts[kind.requests];
-  counts[kind.moved] += last.traffic.moved;
-  counts[kind.fewest] += last.traffic.fewest;
-  counts[kind.bytes] += active * form.size;
-  if (!shared && !region.is_side_input)
-    counts[form.writes ? GLOBAL_STORE_DISTINCT_BYTES : GLOBAL_LOAD_DISTINCT_BYTES] += last.traffic.distinct_bytes;
+}
+
+void Profiler::count_repeats(Counts& counts, Pattern& pattern) {
+  const u64 times = std::exchange(pattern.uncounted, 0);
+  if (times == 0) return;
+  counts[pattern.counters->requests] += times;
+  counts[pattern.counters->moved] += times * pattern.traffic.moved;
+  counts[pattern.counters->fewest] += times * pattern.traffic.fewest;
+  counts[pattern.counters->bytes] += times * pattern.bytes;
+  counts[pattern.counters == &GLOBAL_STORES ? GLOBAL_STORE_DISTINCT_BYTES : GLOBAL_LOAD_DISTINCT_BYTES] +=
+      times * pattern.traffic.distinct_bytes;
+}
+
+[[gnu::noinline]] void Profiler::on_new_pattern(MemoryTally& tally, const Access& access) {
+  const MemoryForm& form = *access.form;
+  const bool shared = access.region->space == Space::Shared;
+  Pattern& last = tally.last[shared ? 1 : 0];
+  count_repeats(tally.counts, last);
+  // `ldmatrix` serves each matrix by itself, as a store serves each quarter of a warp.
+  const bool can_pair = form.reads && access.instruction.flow == Flow::Next;
+  last.traffic = shared ? shared_traffic(access.offsets, access.lanes, form.size, can_pair)
+                        : global_traffic(access.offsets, access.lanes, form.size);
+  if (shared || access.region->is_side_input) last.traffic.distinct_bytes = 0;
+  last.counters =
+      &(shared ? (form.writes ? SHARED_STORES : SHARED_LOADS) : (form.writes ? GLOBAL_STORES : GLOBAL_LOADS));
+  last.bytes = lane_count(access.lanes) * form.size;
+  if (tally.worst.size == 0 || last.traffic.moved - last.traffic.fewest > tally.worst.waste())
+    tally.worst = {shared,       form.writes,   form.size, last.traffic.moved, last.traffic.fewest,
+                   access.lanes, access.offsets};
 }
 
 void Profiler::on_launch_end(const Launch& launch) {
@@ -134,6 +164,9 @@ void Profiler::on_launch_end(const Launch& launch) {
     if (ran.warps == 0) continue;
     const Instruction& instruction = program.code[i];
     Counts counts = tallies_[i] ? tallies_[i]->counts : Counts{};
+    if (tallies_[i]) {
+      for (Pattern& pattern : tallies_[i]->last) count_repeats(counts, pattern);
+    }
     counts[WARP_INSTRUCTIONS] = instruction.counted ? ran.warps : 0;
     counts[LANE_INSTRUCTIONS] = instruction.counted ? ran.lanes : 0;
     counts[BARRIERS] = instruction.flow == Flow::Barrier ? ran.warps : 0;

@@ -22,6 +22,8 @@ class Profiler : public Observer {
   void on_launch_repeated(u32 number) override { add(kept_.at(number)); }
   void on_library_call(std::span<const LibraryAccess>) override { ++profile_.library_launches; }
   void on_block_begin(const Block& block) override;
+  Hearing hears(const Block&) const override { return {true, true, true}; }
+  void on_habit(const Habit& habit) override;
   void on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) override;
   void on_access(const Access& access) override;
 
@@ -35,9 +37,12 @@ class Profiler : public Observer {
   /// An instruction's accesses nearly always have the shape of its last, whose cost is kept.
   struct Pattern {
     u64 kind = 0;
-    Traffic traffic;
     Stride stride;
+    u64 uncounted = 0;      ///< accesses of this shape
     Lanes<u32> relative{};  ///< unless the stride holds
+    const AccessCounters* counters = nullptr;
+    Traffic traffic;
+    u32 bytes = 0;
 
     /// Takes on the shape of this access, and says whether it had that already.
     bool repeats(const Access& access, u32 alignment);
@@ -49,6 +54,10 @@ class Profiler : public Observer {
     std::array<Pattern, 2> last;  ///< in global and in shared memory
   };
 
+  static void count_repeats(Counts& counts, Pattern& pattern);
+  void on_rare_access(const Access& access);
+  void on_new_pattern(MemoryTally& tally, const Access& access);
+  MemoryTally& tally_of(const Access& access);
   void add(const LaunchCounts& launch);
 
   Profile profile_;

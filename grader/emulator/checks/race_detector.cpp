@@ -59,7 +59,7 @@ void RaceDetector::begin(StreamOperation operation) {
 
 void RaceDetector::on_range(const Region& region, const Rows& rows, bool writes) {
   if (region.is_input || rows.bytes() == 0) return;
-  Shadow& shadow = global_.shadow(region);
+  Shadow& shadow = timeline_.is_alone() ? global_.shadow_as_it_is(region) : global_.shadow(region);
   const Race::Side now{{.operation = timeline_.current()}, 0, writes};
   if (writes && !timeline_.is_alone()) enter_deferred_reads(global_, region, timeline_, true);
   for (u64 row = 0; row < rows.height && !timeline_.is_alone(); ++row) {
@@ -117,6 +117,8 @@ void RaceDetector::on_launch_begin(const Launch& launch) {
   speculation_.clear();
   nested_orders_.clear();
   one_value_.begin(launch.program);
+  const auto is_speculative = [](const Instruction& step) { return step.memory.speculative != 0; };
+  follows_runs_ = one_value_.is_active() || std::ranges::any_of(launch.program.code, is_speculative);
 }
 
 void RaceDetector::on_launch_end(const Launch&) {

@@ -42,6 +42,7 @@ class RaceDetector : public Observer {
   BlockOrder& order_of(const Block& block) { return blocks_[block.seat]->order; }
 
   void on_launch_begin(const Launch& launch) override;
+  Hearing hears(const Block&) const override { return {follows_runs_, true, true}; }
   void on_launch_end(const Launch& launch) override;
   void on_nested_call(const Warp& warp, int lane) override;
   void on_block_begin(const Block& block) override;
@@ -79,6 +80,7 @@ class RaceDetector : public Observer {
   OneValueCheck one_value_;
   std::vector<Race> held_;  ///< until the end of the launch shows whether they are harmless
   std::vector<Clock> nested_orders_;
+  bool follows_runs_ = false;
   bool keeps_history_ = false;
   bool has_overflowed_ = false;
   std::vector<std::unique_ptr<ResidentBlock>> blocks_;

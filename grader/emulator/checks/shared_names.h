@@ -13,6 +13,7 @@ class SharedNamesCheck : public Observer {
   explicit SharedNamesCheck(FindingLog& log) : log_(log) {}
 
   void on_launch_begin(const Launch& launch) override;
+  Hearing hears(const Block&) const override { return {.other_accesses = is_looking_}; }
   void on_block_begin(const Block& block) override;
   void on_access(const Access& access) override;
 

@@ -15,6 +15,7 @@ class SignalOrder : public Observer {
  public:
   explicit SignalOrder(RaceDetector& races) : races_(races) {}
 
+  Hearing hears(const Block&) const override { return {}; }
   void on_block_begin(const Block& block) override;
   void on_release(const Warp& warp, LaneMask lanes, const Signal& signal, bool is_relaxed) override;
   void on_acquire(const Warp& warp, LaneMask lanes, const Signal& signal) override;

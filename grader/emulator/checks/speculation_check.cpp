@@ -40,8 +40,8 @@ void count_as_access(const AccessContext& context, const SpeculativeRead& read) 
   }
   if (is_past(context, read)) return;
   Shadow& shadow = context.history.shadow(*read.region);
-  defer_read(context.history, shadow, *read.region, context.timeline) = {read.record, read.used, read.size,
-                                                                         read.stride};
+  defer_read(context.history, shadow, *read.region, context.timeline) = {
+      .record = read.record, .lanes = read.used, .stride = read.stride, .size = read.size, .warps = 1};
   if (!read.stride.holds) shadow.deferred_offsets.push_back(read.offsets);
 }
 

@@ -10,7 +10,11 @@ void Emulator::require_device(s64 device) const {
   if (device >= 0 && device < options_.devices) return;
   throw Failure{cudaErrorInvalidDevice,
                 options_.devices == 1 ? "there is only device 0"
-                                      : fmt::format("the devices are numbered from 0 to {}", options_.devices - 1)};
+                                      : fmt::format("the devices are numbered from 0 to {}", options_.devices - 1),
+                Kind::ApiError,
+                device > 0 && device < MAX_DEVICES
+                    ? fmt::format("If the program is meant for more GPUs, give `run` --devices {} or more.", device + 1)
+                    : ""};
 }
 
 Image& Emulator::image() {

@@ -19,7 +19,7 @@ void define_changed_words(Region& region) {
     const u64 last = std::min(end * sizeof PATTERN, region.size);
     for (u64 at = first * sizeof PATTERN; at < last;) {
       // What a kernel has computed from unwritten values lies under guard, and stays as it is.
-      const ByteState* states = region.states.get();
+      const ByteState* states = region.states();
       const u64 stop =
           std::find_if(states + at, states + last, [](ByteState state) { return state > DEFINED; }) - states;
       region.set_states(at, stop - at, DEFINED);

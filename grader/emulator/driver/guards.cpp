@@ -25,7 +25,7 @@ void guard(Host& host, const Region& region, const Extent& pages, Protection pro
 /// So that the host is seen to read what a kernel has computed from unwritten values.
 void close_pages_with_garbage(Host& host, const Region& region, const Extent& pages) {
   for (Address page = pages.begin; region.undefined != 0 && page < pages.end; page += getpagesize()) {
-    const ByteState* states = region.states.get() + (page - region.base);
+    const ByteState* states = region.states() + (page - region.base);
     const u64 bytes = std::min<u64>(getpagesize(), region.base + region.size - page);
     if (*std::max_element(states, states + bytes) > DEFINED)
       guard(host, region, {page, page + getpagesize()}, Protection::Closed);

@@ -45,7 +45,9 @@ Allocation Emulator::on(const call::Allocate& call) {
   if (region == nullptr) {
     throw Failure{
         cudaErrorMemoryAllocation,
-        fmt::format("it asks for {} bytes, and the emulator has {} free", bytes, machine_.memory.bytes_free(kind)),
+        bytes > machine_.memory.bytes_free(kind)
+            ? fmt::format("it asks for {} bytes, and the emulator has {} free", bytes, machine_.memory.bytes_free(kind))
+            : fmt::format("it asks for {} bytes, and the emulator's arrays are each under 4 GiB", bytes),
         Kind::ApiError, "Check the size for an overflow or a negative count."};
   }
   region->allocated_at = caller_->site;

@@ -11,7 +11,7 @@ constexpr u32 MOST_MISSES = 20;
 
 std::string_view data_of(const Region& region) { return {region.data.get<char>(), region.freed ? 0 : region.size}; }
 std::string_view states_of(const Region& region) {
-  return {region.states.get<char>(), region.undefined != 0 ? region.size : 0};
+  return region.undefined != 0 ? std::string_view(reinterpret_cast<char*>(region.states()), region.size) : "";
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ void Repeats::restore(const Work& work) {
   for (const auto& [region, data, states, undefined] : work.after) {
     data.copy(region->data.get<char>(), data.size());
     region->set_states(0, region->size, DEFINED);
-    states.copy(region->states.get<char>(), states.size());
+    if (undefined != 0) std::ranges::copy(states, region->states());
     region->undefined = undefined;
   }
 }

@@ -30,6 +30,7 @@ struct Touch {
 
 class Touches : public Observer {
  public:
+  Hearing hears(const Block&) const override { return {.global_accesses = true}; }
   void on_access(const Access& access) override {
     Region& region = *access.region;
     if (region.space != Space::Global || region.kind == Region::Kind::Argument) return;

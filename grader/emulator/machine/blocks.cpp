@@ -8,11 +8,6 @@
 namespace pmpp::emulator {
 namespace {
 
-bool differs_between_blocks(Special special) {
-  return special >= Special::CtaidX && special <= Special::ClusterRank &&
-         (special < Special::NctaidX || special > Special::NctaidZ);
-}
-
 /// Special lists these by kind, and each kind by axis.
 u32 cluster_value(const Launch& launch, u32 block, Special special) {
   const Dim3& cluster = launch.cluster;
@@ -62,7 +57,7 @@ u64 special_value(const Warp& warp, Special special, int lane) {
   }
 }
 
-void broadcast(Warp& warp, Reg reg, u64 value) {
+PMPP_VECTORISED void broadcast(Warp& warp, Reg reg, u64 value) {
   if (reg.wide) {
     std::fill_n(warp.lanes<u64>(reg), WARP_SIZE, value);
   } else {
@@ -76,6 +71,7 @@ void add_warp(Launch& launch, Block& block) {
   Warp& warp = block.warps.back();
   warp.registers.resize(program.slots);
   warp.validity.resize(program.slots);
+  warp.habits = std::vector<std::optional<Habit>>(program.habits);
   warp.stack.space = Space::Local;
   warp.stack.base = LOCAL_WINDOW + STACK_BASE;
   if (const u64 bytes = stack_bytes(launch); bytes > 0) warp.stack.resize(bytes * WARP_SIZE, true, Bytes::Use::Sparse);
@@ -83,19 +79,16 @@ void add_warp(Launch& launch, Block& block) {
   for (const auto& [reg, special] : program.specials) {
     for (int lane = 0; lane < WARP_SIZE; ++lane) warp.set(reg, lane, special_value(warp, special, lane));
   }
+  for (const u32 step : program.preparations) program.code[step].run(warp, program.code[step], ALL_LANES);
 }
 
 void start_warp(Warp& warp) {
   const Launch& launch = warp.launch;
   const u64 threads = std::min<u64>(launch.block.count() - warp.thread(0), WARP_SIZE);
   warp.live = ALL_LANES >> (WARP_SIZE - threads);
-  warp.paths.assign(1, {.next = launch.program.routines[0].entry, .lanes = warp.live});
-  for (const Routine& routine : launch.program.routines) {
-    for (const Reg reg : routine.registers) warp.validity[reg.slot] = {.undefined = ALL_LANES};
-  }
-  for (const auto& [reg, special] : launch.program.specials) {
-    if (differs_between_blocks(special)) broadcast(warp, reg, special_value(warp, special, 0));
-  }
+  warp.paths.resize(1);
+  warp.paths[0] = {.next = launch.program.routines[0].entry, .lanes = warp.live};
+  std::ranges::copy(launch.first_validity, warp.validity.begin());
   if (warp.stack.size > 0) open_frame(warp, warp.live, launch.chains[0]);
   warp.spinning = false;
   warp.has_speculated = false;
@@ -107,6 +100,11 @@ u64 mix(u64 hash, const void* bytes, std::size_t size) {
 }
 
 }  // namespace
+
+bool differs_between_blocks(Special special) {
+  return special >= Special::CtaidX && special <= Special::ClusterRank &&
+         (special < Special::NctaidX || special > Special::NctaidZ);
+}
 
 std::unique_ptr<Block> make_seat(Launch& launch, u32 seat) {
   auto block = std::make_unique<Block>();
@@ -130,13 +128,28 @@ void start_block(Block& block, u32 index) {
   block.barriers_in_use = 0;
   block.has_exited = false;
   block.mbarriers.clear();
+  for (auto* list :
+       {&block.hearing_runs, &block.hearing_global_accesses, &block.hearing_other_accesses, &block.hearing_habits})
+    list->clear();
   for (Region& region : block.shared)
     region.set_states(0, region.size, region.name == GROUP_SCRATCH ? DEFINED : UNWRITTEN);
+  for (const auto& [reg, special] : block.warps.front().launch.program.specials) {
+    if (!differs_between_blocks(special)) continue;
+    const u64 value = special_value(block.warps.front(), special, 0);
+    for (Warp& warp : block.warps) broadcast(warp, reg, value);
+  }
   for (Warp& warp : block.warps) {
     warp.arrived = {};
     start_warp(warp);
   }
-  for (Observer* observer : block.warps.front().launch.machine.observers) observer->on_block_begin(block);
+  for (Observer* observer : block.warps.front().launch.machine.observers) {
+    observer->on_block_begin(block);
+    const Hearing hearing = observer->hears(block);
+    if (hearing.runs) block.hearing_runs.push_back(observer);
+    if (hearing.global_accesses) block.hearing_global_accesses.push_back(observer);
+    if (hearing.other_accesses) block.hearing_other_accesses.push_back(observer);
+    if (hearing.habits) block.hearing_habits.push_back(observer);
+  }
 }
 
 u64 fingerprint(const Block& block) {

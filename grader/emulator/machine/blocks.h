@@ -19,4 +19,6 @@ void start_block(Block& block, u32 index);
 /// A hash of all that decides what the block does next, given the same memory.
 u64 fingerprint(const Block& block);
 
+bool differs_between_blocks(Special special);
+
 }  // namespace pmpp::emulator

@@ -8,6 +8,7 @@
 #include "emulator/machine/ranks.h"
 #include "emulator/machine/shared_layout.h"
 #include "emulator/machine/speculation.h"
+#include "emulator/machine/stretches.h"
 #include "emulator/machine/tested_loads.h"
 
 namespace pmpp::emulator {
@@ -196,6 +197,7 @@ Program Builder::build(const DefinedFunction& kernel) {
     ordinal += u32{instruction.counted};
   }
   program_.loops = loops_of(program_);
+  plan_stretches(program_);
   return std::move(program_);
 }
 

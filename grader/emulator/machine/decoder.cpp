@@ -179,6 +179,7 @@ Reg Decoder::apply(const Operation& operation, std::initializer_list<Reg> source
   const Reg result = builder_.temporary(operation.wide);
   Instruction& step = emit(operation.run);
   step.taint = operation.taint;
+  step.takes_idle_lanes = operation.takes_idle_lanes;
   step.logic = operation.logic;
   step.logic_bits = operation.logic_bits;
   step.sources = regs;

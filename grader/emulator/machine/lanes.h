@@ -35,7 +35,12 @@ inline constexpr Lanes<u32> LANE_BIT = [] {
 
 inline bool has_lane(LaneMask mask, int lane) { return (mask & LANE_BIT[lane]) != 0; }
 inline int first_lane(LaneMask mask) { return std::countr_zero(mask); }
-inline int lane_count(LaneMask mask) { return std::popcount(mask); }
+/// Written out, since for a processor that may lack the instruction `std::popcount` calls a library.
+inline int lane_count(LaneMask mask) {
+  mask -= mask >> 1 & 0x55555555;
+  mask = (mask & 0x33333333) + (mask >> 2 & 0x33333333);
+  return static_cast<int>(((mask + (mask >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
+}
 
 /// The lanes for which `test(lane)` holds.
 template <class Test>
@@ -58,6 +63,17 @@ class EachLane {
  private:
   LaneMask rest_;
 };
+
+/// Copies whole vectors. `memcpy` would take half a vector at a time, and a load that needs two earlier stores waits
+/// until both have reached the cache.
+template <std::size_t Bytes>
+void copy_vectors(void* to, const void* from) {
+  using Vector [[gnu::vector_size(32), gnu::aligned(1)]] = u32;
+  static_assert(Bytes % sizeof(Vector) == 0);
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < Bytes / sizeof(Vector); ++i)
+    static_cast<Vector*>(to)[i] = static_cast<const Vector*>(from)[i];
+}
 
 template <class T>
 T read_unaligned(const u8* bytes) {

@@ -25,17 +25,34 @@ PMPP_VECTORISED u64 count_undefined(const ByteState* states, u64 bytes) {
 void Region::resize(u64 bytes, bool tracked, Bytes::Use use) {
   size = bytes;
   data = Bytes(bytes, use);
-  states = tracked ? Bytes(bytes, use) : Bytes();
+  listed_states = tracked ? Bytes(bytes, use) : Bytes();
+  is_written_in_order = true;
+  has_listed_states = false;
   known_bits = {};
   undefined = tracked ? bytes : 0;
 }
 
+void Region::list_states() const {
+  if (!is_tracked()) return;
+  std::memset(listed_states.get(), DEFINED, size - undefined);
+  if (has_listed_states) std::memset(listed_states.get() + size - undefined, UNWRITTEN, undefined);
+  has_listed_states = true;
+  is_written_in_order = false;
+}
+
 void Region::set_states(u64 offset, u64 bytes, ByteState state) {
-  if (states.get() == nullptr || (undefined == 0 && state == DEFINED)) return;
-  undefined -= bytes == size ? undefined : count_undefined(states.get() + offset, bytes);
-  std::memset(states.get() + offset, state, bytes);
+  if (!is_tracked() || (undefined == 0 && state == DEFINED)) return;
+  if (bytes == size && state <= DEFINED) {
+    is_written_in_order = true;
+    undefined = state == DEFINED ? 0 : size;
+  } else if (state == DEFINED && is_known_defined(offset)) {
+    undefined = std::min(undefined, size - offset - bytes);
+  } else {
+    undefined -= count_undefined(states() + offset, bytes);
+    std::memset(states() + offset, state, bytes);
+    undefined += state == DEFINED ? 0 : bytes;
+  }
   if (state == DEFINED) return;
-  undefined += bytes;
   if (known_bits.get() != nullptr) std::memset(known_bits.get() + offset, 0, bytes);
 }
 
@@ -51,10 +68,10 @@ void Region::poison_undefined(u64 offset, u64 bytes) const {
 }
 
 void Region::copy_states(u64 offset, const Region& from, u64 from_offset, u64 bytes) {
-  if (from.undefined == 0 || states.get() == nullptr) return set_states(offset, bytes, DEFINED);
-  const u64 before = count_undefined(states.get() + offset, bytes);
-  std::memmove(states.get() + offset, from.states.get() + from_offset, bytes);
-  undefined += count_undefined(states.get() + offset, bytes) - before;
+  if (from.is_known_defined(from_offset + bytes) || !is_tracked()) return set_states(offset, bytes, DEFINED);
+  const u64 before = count_undefined(states() + offset, bytes);
+  std::memmove(states() + offset, from.states() + from_offset, bytes);
+  undefined += count_undefined(states() + offset, bytes) - before;
   if (from.known_bits.get() != nullptr) {
     if (known_bits.get() == nullptr) known_bits = Bytes(size, Bytes::Use::Sparse);
     std::memmove(known_bits.get() + offset, from.known_bits.get() + from_offset, bytes);
@@ -82,7 +99,8 @@ Region& GlobalMemory::add(u64 key, u64 base, u64 size, Region::Kind kind) {
 Region* GlobalMemory::allocate(u64 size, Region::Kind kind, bool tracked, int file) {
   // No 32-bit index reaches from one of the first regions into another. Later ones sit closer, so that addresses last.
   const u64 gap = regions_.size() < 256 ? u64{1} << 35 : u64{1} << 20;
-  if (size > bytes_free(kind) || next_ + size + 2 * gap > DEVICE_ADDRESSES_END) return nullptr;
+  if (size > std::min(bytes_free(kind), LARGEST_REGION) || next_ + size + 2 * gap > DEVICE_ADDRESSES_END)
+    return nullptr;
   const u64 base = next_ + gap;
   next_ = round_up(base + size, 1 << 16) + gap;
   Region& region = add(base, base, size, kind);
@@ -93,7 +111,8 @@ Region* GlobalMemory::allocate(u64 size, Region::Kind kind, bool tracked, int fi
 }
 
 Region* GlobalMemory::register_host(const Span& span, int file) {
-  if (span.bytes > bytes_free(Region::Kind::Pinned) || shared_offset(span.address) + span.bytes > SHARED_FILE_BYTES)
+  if (span.bytes > std::min(bytes_free(Region::Kind::Pinned), LARGEST_REGION) ||
+      shared_offset(span.address) + span.bytes > SHARED_FILE_BYTES)
     return nullptr;
   Region& region = add(regions_.size(), span.address, span.bytes, Region::Kind::Pinned);
   region.is_shared = true;
@@ -111,7 +130,7 @@ void GlobalMemory::free(Region& region) {
   if (region.is_registered()) registered_.erase(region.base);
   region.freed = true;
   region.data = {};
-  region.states = {};
+  region.listed_states = {};
   region.known_bits = {};
   region.undefined = 0;
 }

@@ -23,6 +23,9 @@ inline constexpr u64 LOCAL_WINDOW = 0x1f00'0000'0000;
 /// The local address of a thread's first frame.
 inline constexpr u64 STACK_BASE = 1 << 24;
 
+/// Offsets into a region have 32 bits.
+inline constexpr u64 LARGEST_REGION = UINT32_MAX;
+
 /// Whether a byte holds a value. Any state above DEFINED is a copy of an undefined value, and names its Origin.
 using ByteState = u8;
 inline constexpr ByteState UNWRITTEN = 0;
@@ -38,7 +41,12 @@ struct Region {
   u64 base = 0;
   u64 size = 0;
   Bytes data;
-  Bytes states;  ///< absent where every byte always counts as defined
+  /// Absent where every byte always counts as defined. Read it through `states()`.
+  Bytes listed_states;
+  /// Most arrays are written from their start onwards. While that is so, `undefined` says all, and the list is out of
+  /// date and takes no memory: the last bytes are UNWRITTEN, and the others DEFINED.
+  mutable bool is_written_in_order = true;
+  mutable bool has_listed_states = false;
   /// Of each byte that is not DEFINED, the bits that hold a value all the same, as a bit-field's do. It is absent until
   /// there are any.
   Bytes known_bits;
@@ -66,7 +74,19 @@ struct Region {
   /// Whether it is the host's own memory, at the host's address.
   bool is_registered() const { return kind == Kind::Pinned && !is_device_address(base); }
   bool holds(u64 address, u64 bytes) const { return address - base <= size && bytes <= size - (address - base); }
-  ByteState state(u64 offset) const { return undefined == 0 ? DEFINED : states.get()[offset]; }
+  ByteState state(u64 offset) const {
+    if (is_known_defined(offset + 1)) return DEFINED;
+    return is_written_in_order ? UNWRITTEN : listed_states.get()[offset];
+  }
+  /// Whether it is known, with no look at the list, that every byte before `end` is DEFINED.
+  bool is_known_defined(u64 end) const { return undefined == 0 || (is_written_in_order && end <= size - undefined); }
+  bool is_tracked() const { return listed_states.get() != nullptr; }
+  /// Each byte's. Whoever changes one must keep `undefined` true.
+  ByteState* states() const {
+    if (is_written_in_order) list_states();
+    return listed_states.get();
+  }
+  void list_states() const;
   void set_states(u64 offset, u64 bytes, ByteState state);
   u8 known_bits_of(u64 offset) const { return known_bits.get() != nullptr ? known_bits.get()[offset] : 0; }
   void set_known_bits(u64 offset, u8 bits);

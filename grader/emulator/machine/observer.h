@@ -20,6 +20,8 @@ struct Stride {
   bool holds = false;
 
   u32 offset(int lane) const { return first + lane % HALF * step + lane / HALF * half_step; }
+  /// Whether elements of this size lie side by side, with no gap.
+  bool is_row_of(u32 size) const { return holds && step == size && half_step == HALF * size; }
 };
 
 /// What some lanes of one instruction did in one region, all within bounds.
@@ -37,6 +39,13 @@ struct Access {
   Stride stride;
   /// Bytes from the region's start. Other lanes repeat the offset of the first that takes part.
   alignas(32) Lanes<u32> offsets;
+};
+
+/// A whole warp's load from shared memory that is the same each time, in every block that takes one seat, and that no
+/// store can race with. The loads of a tile in an unrolled loop are such, and are most of what many kernels do.
+struct Habit {
+  u64 repeats = 0;  ///< after the first
+  Access access;
 };
 
 /// Something that a thread must not do, or that the machine cannot.
@@ -83,6 +92,14 @@ struct LibraryAccess {
   bool writes = false;
 };
 
+/// Which of the commonest events an observer is told of.
+struct Hearing {
+  bool runs = false;
+  bool global_accesses = false;
+  bool other_accesses = false;
+  bool habits = false;  ///< each time, and not only the first: see Habit
+};
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -98,10 +115,14 @@ class Observer {
   /// This lane has added the last of Launch::nested.
   virtual void on_nested_call(const Warp&, int /*lane*/) {}
   virtual void on_block_begin(const Block&) {}
+  /// For a block that has just begun.
+  virtual Hearing hears(const Block&) const { return {true, true, true, true}; }
   virtual void on_block_end(const Block&) {}
   /// These lanes ran the instructions from `first` up to, but not including, `end`.
   virtual void on_run(const Warp&, u32 /*first*/, u32 /*end*/, LaneMask) {}
   virtual void on_access(const Access&) {}
+  /// Comes before the end of the launch, whether or not each time was heard.
+  virtual void on_habit(const Habit&) {}
   /// Every live thread of the block has met at a barrier.
   virtual void on_block_sync(const Block&) {}
   /// These lanes have met at a `__syncwarp`, shuffle or other collective.

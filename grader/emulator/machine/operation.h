@@ -16,17 +16,18 @@ struct Operation {
   Taint taint = Taint::Whole;
   bool wide = false;    ///< whether its result is
   u8 wide_sources = 0;  ///< a bit for each source that is
+  bool takes_idle_lanes = false;
   Logic logic = Logic::None;
   u64 logic_bits = 0;
 
   /// The same operation, for which undefined bits spoil only the bits that depend on them.
   constexpr Operation bitwise(Logic as = Logic::None, u64 bits = 0) const {
-    return {run, Taint::Bitwise, wide, wide_sources, as, bits};
+    return {run, Taint::Bitwise, wide, wide_sources, takes_idle_lanes, as, bits};
   }
   /// The same operation, which compares two integers for the outcomes in its third source.
   constexpr Operation comparing(bool is_signed) const {
-    return {run, Taint::Comparison, wide, wide_sources,
-            is_signed ? Logic::SignedComparison : Logic::UnsignedComparison};
+    return {run,          Taint::Comparison, wide,
+            wide_sources, takes_idle_lanes,  is_signed ? Logic::SignedComparison : Logic::UnsignedComparison};
   }
 };
 
@@ -37,10 +38,7 @@ using Stored = std::conditional_t<sizeof(T) >= 4, T, u32>;
 /// Overwrites the given lanes of a register and leaves the others.
 template <class T>
 void write_lanes(T* to, const Lanes<T>& from, LaneMask lanes) {
-  if (lanes == ALL_LANES) {
-    for (int lane = 0; lane < WARP_SIZE; ++lane) to[lane] = from[lane];
-    return;
-  }
+  if (lanes == ALL_LANES) return copy_vectors<sizeof from>(to, from.data());
   using Bits = std::conditional_t<sizeof(T) == 8, u64, u32>;
   for (int lane = 0; lane < WARP_SIZE; ++lane) {
     const Bits keep = has_lane(lanes, lane) ? 0 : ~Bits{0};
@@ -83,7 +81,7 @@ constexpr u8 wide_sources() {
 /// `R F(A...)` on all 32 lanes at once. F must be safe for any values, since it also sees those of idle lanes.
 template <auto F, class R, class... A>
 Operation vector_op() {
-  return {run_all<F, R, A...>, Taint::Whole, sizeof(R) == 8, wide_sources<A...>()};
+  return {run_all<F, R, A...>, Taint::Whole, sizeof(R) == 8, wide_sources<A...>(), true};
 }
 
 /// `R F(A...)` on one active lane after another, for what is rare or would not vectorise.

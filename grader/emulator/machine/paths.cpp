@@ -1,5 +1,7 @@
 #include "emulator/machine/paths.h"
 
+#include <utility>
+
 #include "emulator/machine/barriers.h"
 #include "emulator/machine/calls.h"
 #include "emulator/machine/collectives.h"
@@ -39,10 +41,29 @@ LaneMask pass_guard(Warp& warp, const Instruction& instruction, LaneMask lanes) 
   instruction.run(warp, instruction, lanes);
 }
 
+/// False, with nothing done, if one of its inputs is undefined.
+[[gnu::always_inline]] inline bool run_stretch(Warp& warp, const Program& program, const Stretch& stretch,
+                                               LaneMask lanes) {
+  Validity* const validity = warp.validity.data();
+  LaneMask undefined = 0;
+  for (const u32 slot : stretch.inputs) undefined |= validity[slot].undefined;
+  if ((undefined & lanes) != 0) return false;
+  for (const u32 slot : stretch.outputs) validity[slot].undefined &= ~lanes;
+  const Instruction* const code = program.code.data();
+  for (const Stretch::Task& task : stretch.tasks) task.run(warp, code[task.step], lanes | task.also);
+  return true;
+}
+
 /// Runs up to the next instruction that steers, and returns that.
 template <bool NotesDiscards, bool IsStepped = false>
 const Instruction& run_straight(Warp& warp, const Instruction* instruction, LaneMask path_lanes) {
+  const Program& program = warp.launch.program;
   for (; instruction->flow == Flow::Next; ++instruction) {
+    if (!IsStepped && instruction->stretch != 0 && !(NotesDiscards && warp.has_speculated)) {
+      const Stretch& stretch = program.stretches[instruction->stretch - 1];
+      if (run_stretch(warp, program, stretch, path_lanes)) instruction += stretch.steps;
+      if (instruction->flow != Flow::Next) break;
+    }
     const LaneMask lanes = pass_guard(warp, *instruction, path_lanes);
     if (NotesDiscards && warp.has_speculated && instruction->can_discard)
       warp.discards.push_back(discard_at(warp, *instruction, lanes));
@@ -81,7 +102,7 @@ bool choose_path(Warp& warp) {
     if (path.state == State::Ready && (best == nullptr || order_of(warp, path) < order_of(warp, *best))) best = &path;
   }
   if (best == nullptr) return false;
-  std::swap(*best, paths[0]);
+  if (best != paths.data()) std::swap(*best, paths[0]);
   for (std::size_t i = paths.size() - 1; i > 0; --i) {
     if (paths[i].next != paths[0].next || paths[i].chain != paths[0].chain || paths[i].state == State::AtBarrier)
       continue;
@@ -94,10 +115,18 @@ bool choose_path(Warp& warp) {
 
 /// Leaves only `staying` on the front path. The other lanes go on by themselves, from `next`.
 void split(Warp& warp, LaneMask staying, u32 next, State state = State::Ready) {
-  const Path path = warp.paths[0];
-  if (staying == path.lanes) return;
+  const LaneMask leaving = warp.paths[0].lanes & ~staying;
+  if (leaving == 0) return;
   warp.paths[0].lanes = staying;
-  warp.paths.push_back({.next = next, .lanes = path.lanes & ~staying, .chain = path.chain, .state = state});
+  // Lanes that leave a loop one by one wait as one path, or each turn of the loop would have to look through them all.
+  const u32 chain = warp.paths[0].chain;
+  Path& last = warp.paths.back();
+  if (warp.paths.size() > 1 && state == State::Ready && last.state == state && last.next == next &&
+      last.chain == chain) {
+    last.lanes |= leaving;
+  } else {
+    warp.paths.push_back({.next = next, .lanes = leaving, .chain = chain, .state = state});
+  }
 }
 
 /// Keeps the lanes that agree with the first on a register's value. The others come back to this instruction.
@@ -167,19 +196,22 @@ PMPP_VECTORISED Turn run_paths(Warp& warp, bool only_one_run = false) {
   const u64 turn_ends = machine.executed + QUANTUM;
   Turn turn = Turn::Idle;
   bool spun = false;
-  while (!(only_one_run && turn == Turn::Worked) && has_a_ready_path(warp)) {
-    const Path path = warp.paths[0];
-    warp.chain = path.chain;
-    const Instruction* first = code + path.next;
-    const Instruction& last = machine.stepper != nullptr ? run_stepped(warp, first, path.lanes)
-                              : first->notes_discards    ? run_noting_discards(warp, first, path.lanes)
-                                                         : run_straight<false>(warp, first, path.lanes);
+  bool goes_round = false;  // The front path is back where it was chosen, and would be chosen again.
+  while (!(only_one_run && turn == Turn::Worked) && (std::exchange(goes_round, false) || has_a_ready_path(warp))) {
+    const u32 start = warp.paths[0].next;
+    const LaneMask lanes = warp.paths[0].lanes;
+    warp.chain = warp.paths[0].chain;
+    const Instruction* first = code + start;
+    const Instruction& last = machine.stepper != nullptr ? run_stepped(warp, first, lanes)
+                              : first->notes_discards    ? run_noting_discards(warp, first, lanes)
+                                                         : run_straight<false>(warp, first, lanes);
     const auto at = static_cast<u32>(&last - code);
     machine.executed += std::max(last.ordinal + u32{last.counted} - first->ordinal, 1U);
-    for (Observer* observer : machine.observers) observer->on_run(warp, path.next, at + 1, path.lanes);
+    for (Observer* observer : warp.block.hearing_runs) observer->on_run(warp, start, at + 1, lanes);
+    machine.last_step = at;
     turn = Turn::Worked;
 
-    const LaneMask taken = pass_guard(warp, last, path.lanes);
+    const LaneMask taken = pass_guard(warp, last, lanes);
     if (taken == 0) {
       warp.paths[0].next = at + 1;
       continue;
@@ -196,6 +228,8 @@ PMPP_VECTORISED Turn run_paths(Warp& warp, bool only_one_run = false) {
       warp.paths[0].state = State::Yielded;
     } else if (machine.executed >= turn_ends) {
       return Turn::Worked;
+    } else {
+      goes_round = last.flow == Flow::Jump && last.target == start && code[at + 1].rank > first->rank;
     }
   }
   return spun ? Turn::Spun : turn;

@@ -21,6 +21,15 @@ bool may_write_shared(const Instruction& step) {
 
 }  // namespace
 
+bool has_certain_phases(const Program& program) {
+  const auto may_be_split = [](const Instruction& step) {
+    return step.flow == Flow::Barrier &&
+           (!holds_whole_block(step) || !step.site.exact || (step.mode & BARRIER_UNALIGNED) != 0);
+  };
+  return !program.signals && !program.works_asynchronously && program.dynamic_shared_names.size() <= 1 &&
+         std::ranges::none_of(program.code, may_be_split);
+}
+
 std::vector<bool> phases_that_write_shared(const Program& program) {
   const std::vector<Instruction>& code = program.code;
   // A function's phases are those of its callers.

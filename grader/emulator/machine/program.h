@@ -96,19 +96,23 @@ struct Instruction {
   Taint taint = Taint::Handled;
   bool guard_negated = false;
   bool counted = false;
-  u32 guard = 0;  ///< a predicate's slot, or 0
+  u32 guard = 0;    ///< a predicate's slot, or 0
+  u32 stretch = 0;  ///< from 1, of Program::stretches, if one starts here
   Reg result;
   std::array<Reg, 4> sources{};
   s64 offset = 0;  ///< added to an address
   MemoryForm memory;
+  u32 habit = 0;          ///< from 1, if it may become one
   u32 mode = 0;           ///< a detail that only the handler understands
   u32 target = 0;         ///< of a jump, an instruction; of a direct call, a routine
   u32 rank = 0;           ///< diverged lanes run lowest rank first
   u32 ordinal = 0;        ///< how many counted instructions come before it
   u32 multiply_adds = 0;  ///< for each lane
   bool on_tensor_cores = false;
-  bool notes_discards = false;  ///< on the first step of a straight run: it fills Warp::discards
-  bool can_discard = false;     ///< whether some lanes may ignore one of its sources
+  bool notes_discards = false;    ///< on the first step of a straight run: it fills Warp::discards
+  bool can_discard = false;       ///< whether some lanes may ignore one of its sources
+  bool takes_idle_lanes = false;  ///< it is pure, and both safe and no slower on all 32 lanes
+  bool loads_an_argument = false;
   Family family = Family::Other;
   Logic logic = Logic::None;
   /// Of an `or`, the bits of which any one, set in a source, settles all that follows from the result. Of an `and`,
@@ -246,6 +250,21 @@ struct TestedLoad {
   std::optional<u32> guarded_store{};
 };
 
+/// Pure steps that follow one another with no guard. If their inputs are defined, so is all that they compute, and they
+/// need no checks between them.
+struct Stretch {
+  struct Task {
+    Handler run = nullptr;
+    u32 step = 0;
+    LaneMask also = 0;  ///< lanes that it may as well run on, since nothing outside the stretch reads its result
+  };
+
+  u32 steps = 0;
+  std::vector<u32> inputs;   ///< slots
+  std::vector<Task> tasks;   ///< the steps that are not among Program::preparations
+  std::vector<u32> outputs;  ///< the slots that it writes and something else may read
+};
+
 struct Program {
   std::string name;      ///< demangled, without its parameters
   std::string instance;  ///< the same, with its template arguments
@@ -260,6 +279,11 @@ struct Program {
   std::vector<Instruction> code;
   std::vector<Routine> routines;  ///< the kernel is first
   std::vector<Loop> loops;
+  std::vector<Stretch> stretches;
+  /// The steps whose results depend only on the arguments and on a thread's place in its block, and so are run once for
+  /// all the blocks that take one seat.
+  std::vector<u32> preparations;
+  u32 habits = 0;
   u32 slots = FIRST_FREE_SLOT;
   std::vector<std::pair<Reg, u64>> constants;
   std::vector<std::pair<Reg, Special>> specials;

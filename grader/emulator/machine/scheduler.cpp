@@ -19,7 +19,7 @@ constexpr u64 PATIENCE = 20'000'000;
 constexpr u64 WARP_START_COST = 4;
 
 struct Resident {
-  std::unique_ptr<Block> block;
+  Block* block = nullptr;
   u64 version = 0;       ///< of memory, at the end of its last round
   u64 quiet_rounds = 0;  ///< since memory last changed
   u64 fingerprint = 0;
@@ -46,12 +46,23 @@ class Scheduler {
     }
   }
 
+  void announce_habits() const {
+    for (const std::unique_ptr<Block>& seat : seats_) {
+      for (const Warp& warp : seat->warps) {
+        for (const std::optional<Habit>& habit : warp.habits) {
+          if (!habit) continue;
+          for (Observer* observer : machine_.observers) observer->on_habit(*habit);
+        }
+      }
+    }
+  }
+
  private:
   void resume_waiting_blocks() {
     for (Resident& resident : waiting_) {
-      if (run_block(resident)) retire(std::move(resident.block));
+      if (run_block(resident)) retire(std::exchange(resident.block, nullptr));
     }
-    std::erase_if(waiting_, [](const Resident& resident) { return !resident.block; });
+    std::erase_if(waiting_, [](const Resident& resident) { return resident.block == nullptr; });
   }
 
   /// Starts blocks until one finishes or the device is full.
@@ -73,14 +84,15 @@ class Scheduler {
         continue;
       }
       Resident resident = seat_block(*index);
-      if (run_block(resident)) return retire(std::move(resident.block));
-      waiting_.push_back(std::move(resident));
+      if (run_block(resident)) return retire(resident.block);
+      waiting_.push_back(resident);
     }
   }
 
   Resident seat_block(u32 index) {
-    if (free_seats_.empty()) free_seats_.push_back(make_seat(launch_, seats_made_++));
-    Resident resident{.block = std::move(free_seats_.back())};
+    if (free_seats_.empty())
+      free_seats_.push_back(seats_.emplace_back(make_seat(launch_, static_cast<u32>(seats_.size()))).get());
+    Resident resident{.block = free_seats_.back()};
     free_seats_.pop_back();
     start_block(*resident.block, index);
     machine_.executed += WARP_START_COST * resident.block->warps.size();
@@ -95,20 +107,20 @@ class Scheduler {
     std::vector<Block*> cluster;
     cluster.reserve(launch_.cluster.count());
     for (u32 rank = 0; rank < launch_.cluster.count(); ++rank)
-      cluster.push_back(waiting_.emplace_back(seat_block(peer_of(launch_, index, rank))).block.get());
+      cluster.push_back(waiting_.emplace_back(seat_block(peer_of(launch_, index, rank))).block);
     for (Block* block : cluster) block->cluster = cluster;
     return true;
   }
 
   /// A block keeps its seat until its whole cluster has ended, so that a stray use of its memory can be named.
-  void retire(std::unique_ptr<Block> block) {
+  void retire(Block* block) {
     block->has_exited = true;
     for (Observer* observer : machine_.observers) observer->on_block_end(*block);
-    if (block->cluster.empty()) return free_seats_.push_back(std::move(block));
-    const std::vector<Block*> cluster = exited_.emplace_back(std::move(block))->cluster;
+    if (block->cluster.empty()) return free_seats_.push_back(block);
+    const std::vector<Block*> cluster = exited_.emplace_back(block)->cluster;
     if (!std::ranges::all_of(cluster, &Block::has_exited)) return;
-    for (std::unique_ptr<Block>& one : exited_) {
-      if (one->cluster == cluster) free_seats_.push_back(std::move(one));
+    for (Block*& one : exited_) {
+      if (one->cluster == cluster) free_seats_.push_back(std::exchange(one, nullptr));
     }
     std::erase(exited_, nullptr);
   }
@@ -192,9 +204,9 @@ class Scheduler {
   Machine& machine_;
   u64 next_block_ = 0;
   std::vector<Resident> waiting_;
-  std::vector<std::unique_ptr<Block>> exited_;
-  std::vector<std::unique_ptr<Block>> free_seats_;
-  u32 seats_made_ = 0;
+  std::vector<std::unique_ptr<Block>> seats_;
+  std::vector<Block*> exited_;
+  std::vector<Block*> free_seats_;
   std::set<u32> sampled_clusters_;  ///< by their first blocks
 };
 
@@ -202,13 +214,20 @@ class Scheduler {
 
 std::optional<Fault::Kind> run_launch(Launch& launch) {
   launch.last_region.assign(launch.program.code.size(), nullptr);
+  launch.machine.last_step = 0;
+  launch.first_validity.resize(launch.program.slots);
+  for (const Routine& routine : launch.program.routines) {
+    for (const Reg reg : routine.registers) launch.first_validity[reg.slot].undefined = ALL_LANES;
+  }
   for (Observer* observer : launch.machine.observers) observer->on_launch_begin(launch);
+  Scheduler scheduler(launch);
   std::optional<Fault::Kind> stopped;
   try {
-    Scheduler(launch).run();
+    scheduler.run();
   } catch (const LaunchAborted& aborted) {
     stopped = aborted.cause;
   }
+  scheduler.announce_habits();
   for (Observer* observer : launch.machine.observers) observer->on_launch_end(launch);
   return stopped;
 }

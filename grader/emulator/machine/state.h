@@ -64,6 +64,7 @@ struct Machine {
   /// Warp instructions run so far, and the count at which a launch is stopped.
   u64 executed = 0;
   u64 budget = ~u64{0};
+  u32 last_step = 0;  ///< of the last straight run
   /// Time that passed without instructions, in nanoseconds. An instruction takes one.
   u64 idle_time = 0;
   /// Goes up whenever anything that a waiting thread could see has changed.
@@ -106,6 +107,13 @@ struct CallChain {
   u64 gpu_bytes = 0;          ///< of the stack that a GPU would have used
 };
 
+/// Which lanes of a register hold an undefined value.
+struct Validity {
+  LaneMask undefined = 0;
+  LaneMask partly = 0;  ///< of those, the lanes whose undefined bits are in Warp::undefined_bits
+  ByteState origin = UNWRITTEN;
+};
+
 struct Launch {
   Machine& machine;
   const Program& program;
@@ -123,6 +131,7 @@ struct Launch {
   std::map<std::tuple<u32, u32, u32>, u32> known_chains{};
   /// For each instruction, the global region that it touched last.
   std::vector<Region*> last_region{};
+  std::vector<Validity> first_validity{};  ///< of each slot, when a warp starts
 
   std::vector<NestedCall> nested{};
   std::map<Address, NestedCall> unlaunched{};  ///< by where their arguments are being written
@@ -140,13 +149,6 @@ struct Path {
   u32 chain = 0;
   State state = State::Ready;
   u8 barrier = 0;
-};
-
-/// Which lanes of a register hold an undefined value.
-struct Validity {
-  LaneMask undefined = 0;
-  LaneMask partly = 0;  ///< of those, the lanes whose undefined bits are in Warp::undefined_bits
-  ByteState origin = UNWRITTEN;
 };
 
 /// A `cp.async` that nobody has waited for yet.
@@ -212,6 +214,7 @@ struct Warp {
   u32 index = 0;
   std::vector<Slot> registers{};
   std::vector<Validity> validity{};
+  std::vector<std::optional<Habit>> habits{};
   std::vector<Slot> undefined_bits{};  ///< made when first needed
   LaneMask live = 0;
   std::vector<Path> paths{};
@@ -264,6 +267,11 @@ struct Block {
   std::map<u64, Mbarrier> mbarriers;                ///< by address
   std::vector<Block*> cluster;                      ///< by rank; empty if it is alone
   bool has_exited = false;
+  // Of the machine's observers.
+  std::vector<Observer*> hearing_runs;
+  std::vector<Observer*> hearing_global_accesses;
+  std::vector<Observer*> hearing_other_accesses;
+  std::vector<Observer*> hearing_habits;
 };
 
 /// "thread 5 of block (2, 1)".

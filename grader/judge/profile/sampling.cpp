@@ -9,9 +9,6 @@ namespace {
 using emulator::Region;
 using Depth = timing::Sampler::Depth;
 
-/// Regions are no larger than this, since offsets into them have 32 bits.
-constexpr u64 LARGEST_ARRAY = UINT32_MAX;
-
 class SampledRun {
  public:
   SampledRun(const BackendOptions& options, const emulator::GpuModel& gpu, Depth depth)
@@ -69,7 +66,7 @@ class SampledRun {
   Region* lend(HostArray& array, bool has_true_values) {
     const bool is_known = array.role != Role::Output && has_true_values;
     Region* region =
-        array.bytes() > LARGEST_ARRAY ? nullptr : emulator_.lend(array.bytes(), array.is_pinned, !is_known);
+        array.bytes() > emulator::LARGEST_REGION ? nullptr : emulator_.lend(array.bytes(), array.is_pinned, !is_known);
     if (region == nullptr) return nullptr;
     region->name = array.name;
     if (is_known) region->data = std::move(array.data);

@@ -1,5 +1,7 @@
 #include "emulator/machine/instructions/access.h"
 
+#include <utility>
+
 #include "emulator/machine/calls.h"
 #include "emulator/machine/shared_layout.h"
 #include "emulator/machine/undefined.h"
@@ -14,7 +16,7 @@ u64 extent(const Warp& warp, const Region& region) {
   return chain.frame + warp.launch.program.routines[chain.routine].frame_size;
 }
 
-Region* nearest_region(Warp& warp, Space space, u64 address) {
+[[gnu::noinline]] Region* nearest_region(Warp& warp, Space space, u64 address) {
   if (space == Space::Local) return &warp.stack;
   if (space != Space::Shared) {
     Region* arguments = warp.launch.parameters;
@@ -41,28 +43,45 @@ LaneMask within(const T* addresses, T shift, u64 limit, u32 size, LaneMask lanes
   return fitting;
 }
 
+/// Whether the lanes' addresses are the first's plus the steps of this stride.
+template <class T>
+bool keeps_to(const T* addresses, u32 step, u32 half_step) {
+  using Vector [[gnu::vector_size(32)]] = T;
+  constexpr int WIDTH = sizeof(Vector) / sizeof(T);
+  Vector expected{};
+  for (int lane = 0; lane < WIDTH; ++lane) expected[lane] = lane;
+  expected = expected * step + addresses[0];
+  Vector stray{};
+#pragma GCC unroll 4
+  for (int lane = 0; lane < Stride::HALF; lane += WIDTH, expected += T{step} * WIDTH) {
+    stray |= *reinterpret_cast<const Vector*>(addresses + lane) ^ expected;
+    stray |= *reinterpret_cast<const Vector*>(addresses + Stride::HALF + lane) ^ (expected + half_step);
+  }
+  using Quarters [[gnu::vector_size(32)]] = u64;
+  const auto parts = reinterpret_cast<Quarters>(stray);
+  return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
+}
+
 /// Whether the whole warp strides upwards, aligned and within `limit`. If so, the access has its offsets.
 template <class T>
-bool strides_within(const T* addresses, T shift, u64 limit, u32 size, Access& access) {
+bool strides_within(const T* addresses, T shift, u64 limit, Access& access) {
+  const u32 size = access.form->size;
   const T first = addresses[0] + shift;
   const T step = addresses[1] - addresses[0];
   const T half_step = addresses[Stride::HALF] - addresses[0];
   if (u64{first | step | half_step} >> 31 != 0 || ((first | step | half_step) & (size - 1)) != 0) return false;
   if (u64{first} + u64{step} * (Stride::HALF - 1) + half_step + size > limit) return false;
   const Stride stride{static_cast<u32>(first), static_cast<u32>(step), static_cast<u32>(half_step), true};
-  u32* __restrict offsets = access.offsets.data();
-  T stray = 0;
-  for (int lane = 0; lane < WARP_SIZE; ++lane) {
-    offsets[lane] = stride.offset(lane);
-    stray |= (addresses[lane] + shift) ^ offsets[lane];
-  }
+  if (!keeps_to(addresses, stride.step, stride.half_step)) return false;
+  using Eight [[gnu::vector_size(32)]] = u32;
+  const Eight lowest = Eight{0, 1, 2, 3, 4, 5, 6, 7} * stride.step + stride.first;
+  auto* const offsets = reinterpret_cast<Eight*>(access.offsets.data());
+  offsets[0] = lowest;
+  offsets[1] = lowest + 8 * stride.step;
+  offsets[2] = lowest + stride.half_step;
+  offsets[3] = lowest + (8 * stride.step + stride.half_step);
   access.stride = stride;
-  return stray == 0;
-}
-
-PMPP_VECTORISED bool warp_strides_within(Warp& warp, Reg base, u64 shift, u64 limit, Access& access) {
-  return base.wide ? strides_within(warp.lanes<u64>(base), shift, limit, access.form->size, access)
-                   : strides_within(warp.lanes<u32>(base), static_cast<u32>(shift), limit, access.form->size, access);
+  return true;
 }
 
 PMPP_VECTORISED LaneMask lanes_within(Warp& warp, Reg base, u64 shift, u64 limit, u32 size, LaneMask lanes,
@@ -86,7 +105,7 @@ LaneMask lanes_in_their_array(const Warp& warp, const Access& access) {
 }
 
 /// A loop that reads the same place again, with nothing changed in between, is waiting for someone.
-void note_poll(Warp& warp, const Access& access) {
+[[gnu::noinline]] void note_poll(Warp& warp, const Access& access) {
   const u64 place = access.region->base + access.offsets[first_lane(access.lanes)];
   const u64 poll = (warp.launch.machine.version * 0x9e3779b97f4a7c15 + place) * 31 +
                    warp.launch.index_of(access.instruction) + (u64{access.lanes} << 32);
@@ -94,6 +113,17 @@ void note_poll(Warp& warp, const Access& access) {
   warp.polled_the_host = access.region->kind == Region::Kind::Pinned;
   warp.spinning |= std::ranges::count(warp.polls, poll) > 0;
   warp.polls[warp.poll_count++ % warp.polls.size()] = poll;
+}
+
+[[gnu::noinline]] void report_written_input(const Access& access) {
+  const int lane = first_lane(access.changed);
+  report({.kind = Fault::Kind::InputWritten,
+          .warp = access.warp,
+          .lane = lane,
+          .instruction = access.instruction,
+          .form = access.form,
+          .region = access.region,
+          .value = access.region->base + access.offsets[lane]});
 }
 
 }  // namespace
@@ -142,12 +172,8 @@ Instruction& emit_access(Decoder& d, Handler run, std::size_t address_operand, M
   return step;
 }
 
-Regions::Regions(Warp& warp, const Instruction& instruction, const MemoryForm& form, Reg base, s64 offset,
-                 LaneMask lanes)
-    : warp_(warp), base_(base), offset_(offset), remaining_(lanes), access_(warp, instruction, form) {
-  faulted_ = warp.undefined(base) & lanes;
-  if (faulted_ == 0) return;
-  report_undefined(warp, instruction, base, faulted_, Fault::Kind::UndefinedAddress);
+void Regions::leave_out_undefined() {
+  report_undefined(warp_, access_.instruction, base_, faulted_, Fault::Kind::UndefinedAddress);
   remaining_ &= ~faulted_;
 }
 
@@ -156,30 +182,44 @@ u64 Regions::address(int lane) const {
   return (base_.wide ? sum : static_cast<u32>(sum)) + window_of(access_.form->space);
 }
 
+Regions::Target Regions::target_of(int lane) const {
+  const MemoryForm& form = *access_.form;
+  const u64 first = address(lane);
+  Target target{.space = form.space == Space::Generic ? space_of(first) : form.space};
+  if (target.space == Space::Shared) {
+    target.region = nearest_shared_array(warp_, first);
+  } else if (target.space == Space::Local) {
+    target.region = &warp_.stack;
+  } else {
+    Region*& remembered = warp_.launch.last_region[warp_.launch.index_of(access_.instruction)];
+    if (remembered == nullptr || !remembered->holds(first, 1)) remembered = nearest_region(warp_, target.space, first);
+    target.region = remembered;
+  }
+  if (target.region == nullptr) return target;
+  const u64 base = target.region->base + (target.space == Space::Shared ? rank_bits(warp_.block, first) : 0);
+  const u64 limit = extent(warp_, *target.region) + form.overhang;
+  target.limit = first - base < limit ? limit : 0;
+  target.shift = offset_ + window_of(form.space) - base;
+  return target;
+}
+
+PMPP_VECTORISED bool Regions::find_stride() {
+  const auto [space, region, limit, shift] = target_of(0);
+  if (space == Space::Local ||
+      !(base_.wide ? strides_within(warp_.lanes<u64>(base_), shift, limit, access_)
+                   : strides_within(warp_.lanes<u32>(base_), static_cast<u32>(shift), limit, access_)))
+    return false;
+  access_.region = region;
+  access_.lanes = std::exchange(remaining_, 0);
+  return true;
+}
+
 bool Regions::find_group() {
   const MemoryForm& form = *access_.form;
   while (remaining_ != 0) {
     const int lane = first_lane(remaining_);
-    const u64 first = address(lane);
-    const Space space = form.space == Space::Generic ? space_of(first) : form.space;
-    Region* region = nullptr;
-    if (space == Space::Shared || space == Space::Local) {
-      region = nearest_region(warp_, space, first);
-    } else {
-      Region*& remembered = warp_.launch.last_region[warp_.launch.index_of(access_.instruction)];
-      if (remembered == nullptr || !remembered->holds(first, 1)) remembered = nearest_region(warp_, space, first);
-      region = remembered;
-    }
-    const u64 limit = region != nullptr ? extent(warp_, *region) + form.overhang : 0;
-    const u64 base =
-        region != nullptr ? region->base + (space == Space::Shared ? rank_bits(warp_.block, first) : 0) : 0;
-    const u64 shift = region != nullptr ? offset_ + window_of(form.space) - base : 0;
-    const bool starts_inside = first - base < limit;
-    LaneMask group = ALL_LANES;
-    if (remaining_ != ALL_LANES || space == Space::Local || !warp_strides_within(warp_, base_, shift, limit, access_)) {
-      access_.stride.holds = false;
-      group = starts_inside ? lanes_within(warp_, base_, shift, limit, form.size, remaining_, access_.offsets) : 0;
-    }
+    const auto [space, region, limit, shift] = target_of(lane);
+    LaneMask group = lanes_within(warp_, base_, shift, limit, form.size, remaining_, access_.offsets);
     if (space == Space::Local) group &= lanes_in_their_array(warp_, access_);
     if (!has_lane(group, lane)) {
       reject(lane, region, region != nullptr ? extent(warp_, *region) : 0);
@@ -221,17 +261,10 @@ void announce(Warp& warp, const Access& access) {
     if (access.form->speculative != 0 && !region.is_input) warp.has_speculated = true;
     if (access.form->strong && access.form->reads && access.form->result_used) note_poll(warp, access);
   }
-  if (region.is_input && access.changed != 0) {
-    const int lane = first_lane(access.changed);
-    report({.kind = Fault::Kind::InputWritten,
-            .warp = warp,
-            .lane = lane,
-            .instruction = access.instruction,
-            .form = access.form,
-            .region = &region,
-            .value = region.base + access.offsets[lane]});
-  }
-  for (Observer* observer : machine.observers) observer->on_access(access);
+  if (region.is_input && access.changed != 0) report_written_input(access);
+  for (Observer* observer :
+       region.space == Space::Global ? warp.block.hearing_global_accesses : warp.block.hearing_other_accesses)
+    observer->on_access(access);
 }
 
 Datum read_register(Warp& warp, const Instruction& instruction, Reg reg, int lane) {
@@ -250,7 +283,7 @@ Datum read_memory(Warp& warp, const Access& access, int lane, int skip, int size
   Datum datum;
   std::memcpy(&datum.value, region.data.get() + start + skip, size);
   if (region.undefined == 0) return datum;
-  const ByteState* states = region.states.get() + start;
+  const ByteState* states = region.states() + start;
   for (int byte = 0; byte < size; ++byte) {
     if (states[skip + byte] == DEFINED) continue;
     datum.undefined_bits |= u64{static_cast<u8>(~region.known_bits_of(start + skip + byte))} << 8 * byte;
@@ -268,8 +301,8 @@ void write_memory(Access& access, int lane, int skip, int size, const Datum& dat
   const u64 start = u64{access.offsets[lane]} + skip;
   bool changed = std::memcmp(region.data.get() + start, &datum.value, size) != 0;
   std::memcpy(region.data.get() + start, &datum.value, size);
-  if (ByteState* states = region.states.get();
-      states != nullptr && (region.undefined != 0 || datum.undefined_bits != 0)) {
+  if (region.is_tracked() && (region.undefined != 0 || datum.undefined_bits != 0)) {
+    ByteState* const states = region.states();
     for (int byte = 0; byte < size; ++byte) {
       const auto known = static_cast<u8>(~datum.undefined_bits >> 8 * byte);
       const ByteState state = known != 0xff ? datum.origin : DEFINED;

@@ -29,14 +29,35 @@ class Regions {
  public:
   Regions(Warp& warp, const Instruction& instruction, LaneMask lanes)
       : Regions(warp, instruction, instruction.memory, instruction.sources[0], instruction.offset, lanes) {}
-  Regions(Warp& warp, const Instruction& instruction, const MemoryForm& form, Reg base, s64 offset, LaneMask lanes);
+  Regions(Warp& warp, const Instruction& instruction, const MemoryForm& form, Reg base, s64 offset, LaneMask lanes)
+      : warp_(warp),
+        base_(base),
+        offset_(offset),
+        remaining_(lanes),
+        faulted_(warp.undefined(base) & lanes),
+        access_(warp, instruction, form) {
+    if (faulted_ != 0) leave_out_undefined();
+  }
 
   /// The next group of lanes, or null.
-  Access* next() { return remaining_ != 0 && find_group() ? &access_ : nullptr; }
+  Access* next() {
+    return remaining_ != 0 && ((remaining_ == ALL_LANES && find_stride()) || find_group()) ? &access_ : nullptr;
+  }
   /// The lanes that were left out so far.
   LaneMask faulted() const { return faulted_; }
 
  private:
+  /// Where a lane's address leads.
+  struct Target {
+    Space space = Space::Global;
+    Region* region = nullptr;  ///< that holds it or lies nearest
+    u64 limit = 0;             ///< of offsets into that; 0 if this lane's is beyond it
+    u64 shift = 0;             ///< from the base register to such an offset
+  };
+
+  void leave_out_undefined();
+  Target target_of(int lane) const;
+  bool find_stride();
   bool find_group();
   u64 address(int lane) const;
   void reject(int lane, const Region* nearest, u64 size);
@@ -45,7 +66,7 @@ class Regions {
   Reg base_;
   s64 offset_;
   LaneMask remaining_;
-  LaneMask faulted_ = 0;
+  LaneMask faulted_;
   Access access_;
 };
 

@@ -58,22 +58,41 @@ constexpr Row ROWS[] = {
     {"cas", {}, [](u64 old, u64 expected, u64 wanted, Space) { return old == expected ? wanted : old; }},
 };
 
-template <class T>
-void update_defined(Warp& warp, Access& access) {
+template <class T, class Apply>
+void update_defined(Warp& warp, Access& access, const Apply& apply) {
   const Instruction& instruction = access.instruction;
-  const Update update = ROWS[instruction.mode].update;
-  for (const int lane : EachLane(access.lanes)) {
-    T* cell = reinterpret_cast<T*>(access.region->data.get() + access.offsets[lane]);
-    const T old = *cell;
-    *cell = static_cast<T>(update(old, warp.get(instruction.sources[1], lane), warp.get(instruction.sources[2], lane),
-                                  access.region->space));
-    access.changed |= *cell != old ? LANE_BIT[lane] : 0;
-    warp.set(instruction.result, lane, old);
+  const Space space = access.region->space;
+  const Stored<T>* const b = warp.lanes<Stored<T>>(instruction.sources[1]);
+  const Stored<T>* const c = warp.lanes<Stored<T>>(instruction.sources[2]);
+  u8* const data = access.region->data.get();
+  alignas(32) Lanes<Stored<T>> olds{};
+  LaneMask changed = 0;
+  const auto update = [&](int lane, T& cell) {
+    const T old = cell;
+    const auto updated = static_cast<T>(apply(old, b[lane], c[lane], space));
+    cell = updated;
+    changed |= LANE_BIT[lane] & -u32{updated != old};
+    olds[lane] = old;
+  };
+  if (access.stride.is_row_of(sizeof(T))) {
+    alignas(32) Lanes<T> row;
+    copy_vectors<sizeof row>(row.data(), data + access.stride.first);
+    for (int lane = 0; lane < WARP_SIZE; ++lane) update(lane, row[lane]);
+    copy_vectors<sizeof row>(data + access.stride.first, row.data());
+  } else {
+    for (const int lane : EachLane(access.lanes)) update(lane, *reinterpret_cast<T*>(data + access.offsets[lane]));
   }
+  access.changed = changed;
+  write_lanes(warp.lanes<Stored<T>>(instruction.result), olds, access.lanes);
   warp.define(instruction.result, access.lanes);
 }
 
-void update_any(Warp& warp, Access& access) {
+/// The commonest update is worth inlining, and the others go through their row.
+PMPP_VECTORISED void add_defined_floats(Warp& warp, Access& access) {
+  update_defined<u32>(warp, access, [](u64 old, u64 b, u64 c, Space space) { return add_floats(old, b, c, space); });
+}
+
+[[gnu::noinline]] void update_any(Warp& warp, Access& access) {
   const Instruction& instruction = access.instruction;
   const Row& row = ROWS[instruction.mode];
   const int size = instruction.memory.size;
@@ -98,8 +117,14 @@ void run_atomic(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Regions regions(warp, instruction, lanes);
   while (Access* access = regions.next()) {
     const LaneMask undefined = warp.undefined(instruction.sources[1]) | warp.undefined(instruction.sources[2]);
-    access->region->undefined == 0 && (undefined & access->lanes) == 0 ? update_defined<T>(warp, *access)
-                                                                       : update_any(warp, *access);
+    const Update update = ROWS[instruction.mode].update;
+    if (access->region->undefined != 0 || (undefined & access->lanes) != 0) {
+      update_any(warp, *access);
+    } else if (update == add_floats) {
+      add_defined_floats(warp, *access);
+    } else {
+      update_defined<T>(warp, *access, update);
+    }
     announce(warp, *access);
   }
   for (const int lane : EachLane(regions.faulted())) write_register(warp, instruction.result, lane, {});

@@ -18,7 +18,7 @@ void move_bytes(const BulkTransfer& transfer, Region& to, u64 offset, const Regi
   to.copy_states(offset, from, from_offset, bytes);
   for (u32 byte = 0; byte < bytes && from.undefined != 0; ++byte) {
     if (to.state(offset + byte) != UNWRITTEN) continue;
-    to.states.get()[offset + byte] =
+    to.states()[offset + byte] =
         make_origin(transfer.warp, transfer.instruction, transfer.lane, Origin::Cause::Load, &from, from_offset + byte);
   }
 }

@@ -19,6 +19,29 @@ constexpr auto COMPARE = [](auto a, auto b, u32 outcomes) {
   return ((ordered == 0 ? UNORDERED : ordered) & outcomes) != 0 ? 1U : 0U;
 };
 
+/// The commonest comparisons have an operation of their own, which ignores its third source.
+template <class T, u32 Outcomes>
+Operation compare_for() {
+  constexpr auto HOLDS = [](T a, T b, u32) {
+    if (Outcomes == (LESS | GREATER)) return a != b;
+    if (Outcomes == (GREATER | EQUAL)) return a >= b;
+    return Outcomes == EQUAL ? a == b : Outcomes == LESS ? a < b : a > b;
+  };
+  return vector_op<HOLDS, u32, T, T, u32>();
+}
+
+template <class T>
+Operation compare_for(u32 outcomes) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 4) {
+    if (outcomes == EQUAL) return compare_for<u32, EQUAL>();
+    if (outcomes == (LESS | GREATER)) return compare_for<u32, LESS | GREATER>();
+    if (outcomes == LESS) return compare_for<T, LESS>();
+    if (outcomes == GREATER) return compare_for<T, GREATER>();
+    if (outcomes == (GREATER | EQUAL)) return compare_for<T, GREATER | EQUAL>();
+  }
+  return vector_op<COMPARE, u32, T, T, u32>();
+}
+
 /// What `set` and `setp` share: a comparison, and perhaps a third operand to combine it with.
 class Comparison {
  public:
@@ -30,13 +53,14 @@ class Comparison {
         ftz_(d.take("ftz")) {}
 
   Reg evaluate(bool high, bool negated) {
-    const auto make = []<class T> { return vector_op<COMPARE, u32, T, T, u32>(); };
+    const u32 outcomes = negated ? ~outcomes_ : outcomes_;
+    const auto make = [=]<class T> { return compare_for<T>(outcomes); };
     const auto source = [&](int i) {
       return ptx::is_float(type_) ? float_source(d_, i, type_, ftz_, high) : d_.source(i, type_);
     };
     const Reg holds = d_.apply(
         ptx::is_float(type_) ? for_float(type_, make) : for_integer(type_, make).comparing(ptx::is_signed(type_)),
-        {source(1), source(2), d_.constant(negated ? ~outcomes_ : outcomes_)});
+        {source(1), source(2), d_.constant(outcomes)});
     return combination_ ? d_.apply(logic_operation(*combination_, Type::Pred), {holds, d_.source(3, Type::Pred)})
                         : holds;
   }

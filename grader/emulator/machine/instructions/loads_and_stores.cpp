@@ -1,4 +1,6 @@
 // `ld` and `st`. Each has a fast path for when every byte involved is defined, or is about to be.
+#include <utility>
+
 #include "emulator/machine/instructions/access.h"
 #include "emulator/machine/undefined.h"
 
@@ -18,11 +20,13 @@ template <class T>
 bool all_defined(const Access& access, std::size_t skip) {
   const Region& region = *access.region;
   if (region.undefined == 0) return true;
+  if (region.is_written_in_order && region.is_known_defined(u64{std::ranges::max(access.offsets)} + skip + sizeof(T)))
+    return true;
   using Bits = std::make_unsigned_t<T>;
   Bits stray = 0;
   // Idle lanes of a local access point into their own frames, which may well be unwritten.
   for (const int lane : EachLane(access.lanes))
-    stray |= read_unaligned<Bits>(region.states.get() + access.offsets[lane] + skip) ^ ALL_DEFINED<T>;
+    stray |= read_unaligned<Bits>(region.states() + access.offsets[lane] + skip) ^ ALL_DEFINED<T>;
   return stray == 0;
 }
 
@@ -47,6 +51,8 @@ void gather(Stored<T>* __restrict to, const u8* __restrict data, const Access& a
     for (const u8* half : {data + stride.first, data + stride.first + stride.half_step}) {
       if (stride.step == 0) {
         std::fill_n(to, Stride::HALF, read_extended<T>(half));
+      } else if (sizeof(T) == sizeof(Stored<T>)) {
+        copy_vectors<Stride::HALF * sizeof(Stored<T>)>(to, half);
       } else {
         for (int lane = 0; lane < Stride::HALF; ++lane) to[lane] = read_extended<T>(half + lane * sizeof(T));
       }
@@ -60,7 +66,7 @@ void gather(Stored<T>* __restrict to, const u8* __restrict data, const Access& a
 }
 
 template <class T>
-PMPP_VECTORISED void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+[[gnu::noinline]] PMPP_VECTORISED void load_anew(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Regions regions(warp, instruction, lanes);
   while (const Access* access = regions.next()) {
     int skip = 0;
@@ -71,8 +77,26 @@ PMPP_VECTORISED void load(Warp& warp, const Instruction& instruction, LaneMask l
       skip += sizeof(T);
     }
     announce(warp, *access);
+    if (instruction.habit != 0 && access->lanes == ALL_LANES && warp.block.cluster.empty()) {
+      if (std::optional<Habit>& habit = warp.habits[instruction.habit - 1]; !habit) habit.emplace(Habit{0, *access});
+    }
   }
   if (regions.faulted() != 0) zero_results(warp, instruction, regions.faulted());
+}
+
+template <class T>
+PMPP_VECTORISED void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (instruction.habit == 0 || lanes != ALL_LANES) return load_anew<T>(warp, instruction, lanes);
+  std::optional<Habit>& habit = warp.habits[instruction.habit - 1];
+  if (!habit || (habit->access.region->undefined | warp.undefined(instruction.sources[0])) != 0)
+    return load_anew<T>(warp, instruction, lanes);
+  ++habit->repeats;
+  const u8* data = habit->access.region->data.get();
+  for (const Reg result : instruction.results) {
+    gather<T>(warp.lanes<Stored<T>>(result), std::exchange(data, data + sizeof(T)), habit->access);
+    warp.define(result, ALL_LANES);
+  }
+  for (Observer* observer : warp.block.hearing_habits) observer->on_access(habit->access);
 }
 
 /// A kernel's argument, whose place was checked when it was decoded.
@@ -88,26 +112,44 @@ PMPP_VECTORISED void load_argument(Warp& warp, const Instruction& instruction, L
   }
 }
 
-/// Stores a whole warp's values side by side, if none of those bytes has been written yet.
+/// If these lanes write the next bytes of an array that is being written in order, they are marked as defined.
+bool carries_on_in_order(const Warp& warp, Access& access) {
+  Region& region = *access.region;
+  if (!region.is_written_in_order || region.undefined == 0 || (access.lanes & (access.lanes + 1)) != 0) return false;
+  const u32 size = access.form->size;
+  const auto next = static_cast<u32>(region.size - region.undefined);
+  LaneMask astray = lanes_where([&](int lane) { return access.offsets[lane] != next + lane * size; });
+  for (const Reg value : access.instruction.values) astray |= warp.undefined(value);
+  if ((astray & access.lanes) != 0) return false;
+  region.undefined -= u64{size} * lane_count(access.lanes);
+  access.changed = access.lanes;
+  return true;
+}
+
+/// Stores a whole warp's values side by side, if those bytes are all defined already or all unwritten.
 template <class T>
-bool store_fresh_row(Access& access, const Stored<T>* values) {
+bool store_row(Access& access, const Stored<T>* values) {
   constexpr u64 BYTES = WARP_SIZE * sizeof(T);
   static constexpr std::array<ByteState, BYTES> FRESH{};
   Region& region = *access.region;
-  const Stride& stride = access.stride;
-  if (sizeof(T) != sizeof(Stored<T>) || region.undefined == 0 || !stride.holds || stride.step != sizeof(T) ||
-      stride.half_step != BYTES / 2 || std::memcmp(region.states.get() + stride.first, FRESH.data(), BYTES) != 0)
-    return false;
-  std::memcpy(region.data.get() + stride.first, values, BYTES);
-  std::memset(region.states.get() + stride.first, DEFINED, BYTES);
-  region.undefined -= BYTES;
-  access.changed = ALL_LANES;
+  const u32 first = access.stride.first;
+  if (sizeof(T) != sizeof(Stored<T>) || !access.stride.is_row_of(sizeof(T))) return false;
+  const T* const old = reinterpret_cast<const T*>(region.data.get() + first);
+  if (!region.is_known_defined(first + BYTES)) {
+    if (std::memcmp(region.states() + first, FRESH.data(), BYTES) != 0) return false;
+    std::memset(region.states() + first, DEFINED, BYTES);
+    region.undefined -= BYTES;
+    access.changed = ALL_LANES;
+  } else if (access.changed != ALL_LANES) {
+    access.changed = lanes_where([&](int lane) { return old[lane] != values[lane]; });
+  }
+  copy_vectors<BYTES>(region.data.get() + first, values);
   return true;
 }
 
 template <class T>
-void store_defined(Access& access, const Stored<T>* values, int skip) {
-  if (store_fresh_row<T>(access, values)) return;
+void store_defined(Access& access, const Stored<T>* values, int skip, bool is_marked) {
+  if (store_row<T>(access, values)) return;
   Region& region = *access.region;
   u8* data = region.data.get() + skip;
   LaneMask changed = 0;
@@ -116,8 +158,8 @@ void store_defined(Access& access, const Stored<T>* values, int skip) {
     changed |= read_unaligned<T>(data + access.offsets[lane]) != value ? LANE_BIT[lane] : 0;
     std::memcpy(data + access.offsets[lane], &value, sizeof value);
   }
-  if (region.undefined != 0) {
-    u8* states = region.states.get() + skip;
+  if (region.undefined != 0 && !is_marked) {
+    u8* states = region.states() + skip;
     u64 defined = 0;
     for (const int lane : EachLane(access.lanes)) {
       u8* own = states + access.offsets[lane];
@@ -133,15 +175,16 @@ void store_defined(Access& access, const Stored<T>* values, int skip) {
 }
 
 template <class T>
-void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+PMPP_VECTORISED void store(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Regions regions(warp, instruction, lanes);
   while (Access* access = regions.next()) {
     for (const int lane : EachLane(warp.launch.program.tested_loads.empty() ? 0 : access->lanes))
       warp.replaced[lane] = read_unaligned<T>(access->region->data.get() + access->offsets[lane]);
+    const bool is_marked = carries_on_in_order(warp, *access);
     int skip = 0;
     for (const Reg value : instruction.values) {
       if ((warp.undefined(value) & access->lanes) == 0) {
-        store_defined<T>(*access, warp.lanes<Stored<T>>(value), skip);
+        store_defined<T>(*access, warp.lanes<Stored<T>>(value), skip, is_marked);
       } else {
         for (const int lane : EachLane(access->lanes))
           write_memory(*access, lane, skip, sizeof(T), read_register(warp, instruction, value, lane));
@@ -182,6 +225,7 @@ void decode_load(Decoder& d) {
   if (type == Type::S8) run = pick.operator()<s8>();
   if (type == Type::S16) run = pick.operator()<s16>();
   Instruction& step = emit_access(d, run, 1, form);
+  step.loads_an_argument = is_argument;
   for (const ptx::Operand& result : d.elements(0)) step.results.push_back(d.destination(result, type));
 }
 

@@ -60,7 +60,7 @@ void note_undefined(Warp& warp, const Instruction& instruction, const Region& ar
     return states;
   }();
   for (u32 i = 0; i < offsets.size(); ++i) {
-    const ByteState* states = array.states.get() + offsets[i];
+    const ByteState* states = array.states() + offsets[i];
     if (std::memcmp(states, SOUND.data(), CHUNK_BYTES) == 0) continue;
     for (u32 byte = 0; byte < CHUNK_BYTES; ++byte) {
       const u32 line = is_transposed ? (i * CHUNK_BYTES + byte) / 2 % factor.lines : i / 2;

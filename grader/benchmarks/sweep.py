@@ -11,16 +11,19 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import torch
-from compare import check_setting, measure_all, prepare, report, versions
+from compare import Libraries, check_setting, measure_all, prepare, report, versions
 from contenders import autotune_with, compiled, configure_torch, formula_trial, library_trial, release_memory
 from definitions import Case, Definition
-from results import Record
+from results import Record, shape_name
 from sweep_shapes import DRAWS, shapes
-from sweep_table import LEAST_MICROSECONDS
+from sweep_table import LEAST_MICROSECONDS, weakest_shapes
 from timer import Timer
 from workloads import problem_at
+
+Plan: TypeAlias = dict[str, list[Case]]
 
 
 def measure_shape(timer: Timer, definition: Definition, shape: Case, built: dict[str, Path], compiles: bool) -> Record:
@@ -45,16 +48,16 @@ def measure_shape(timer: Timer, definition: Definition, shape: Case, built: dict
         except (OSError, RuntimeError, ValueError) as error:
             failures[kind] = str(error)
     record = {"exercise": definition.name, "shape": shape, "bytes": problem.least_bytes(expected)}
+    record["compiles"] = problem.workload.compiles
     return record | {"times": times, "failures": failures}
 
 
-def measure_shapes(arguments: argparse.Namespace, definition: Definition, built: dict[str, Path]) -> list[Record]:
+def measure_shapes(plan: Plan, compiles: bool, definition: Definition, built: dict[str, Path]) -> list[Record]:
     configure_torch()
     release_memory()
     timer = Timer()
     autotune_with(timer.time_roughly)
-    drawn = shapes(definition.name, arguments.seed, arguments.shapes)
-    return [measure_shape(timer, definition, shape, built, not arguments.eager) for shape in drawn]
+    return [measure_shape(timer, definition, shape, built, compiles) for shape in plan[definition.name]]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -63,10 +66,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--out", type=Path, required=True, help="the file to write")
     parser.add_argument("--seed", type=int, required=True, help="makes the shapes; report one that you did not tune on")
     parser.add_argument("--shapes", type=int, default=30, help="for each exercise")
-    parser.add_argument("--eager", action="store_true", help="leaves out torch.compile, which takes most of the time")
+    parser.add_argument("--compiled", type=int, help="tries torch.compile, which is slow, at only so many of them")
     arguments = parser.parse_args()
-    if arguments.shapes < 1:
-        parser.error("--shapes must be at least 1")
+    if arguments.shapes < 1 or (arguments.compiled or 0) < 0:
+        parser.error("--shapes must be at least 1, and --compiled at least 0")
     check_setting(parser, arguments, DRAWS)
     return arguments
 
@@ -74,16 +77,24 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     results: Record = versions() | {"gpu": {"name": torch.cuda.get_device_name()}, "seed": arguments.seed}
-    results |= {"eager": arguments.eager, "results": []}
-    to_compile = {
-        name: shapes(name, arguments.seed, 0 if arguments.eager else arguments.shapes)
-        for name in arguments.exercises or DRAWS
-    }
+    results["compiled"] = arguments.compiled
+    plan = {name: shapes(name, arguments.seed, arguments.shapes) for name in arguments.exercises or DRAWS}
+    records: dict[tuple[str, str], Record] = {}
+    jobs = os.cpu_count() or 1
+
+    def time_all(plan: Plan, compiles: bool, libraries: Libraries) -> None:
+        chosen = {name: built for name, built in libraries.items() if plan[name]}
+        for record in measure_all(partial(measure_shapes, plan, compiles), chosen, errors):
+            records[record["exercise"], shape_name(record)] = record
+            arguments.out.write_text(json.dumps(results | {"results": list(records.values())}) + "\n")
+
     with tempfile.TemporaryDirectory() as folder:
-        libraries, errors = prepare(to_compile, ("tuned", "library"), Path(folder), os.cpu_count() or 1)
-        for record in measure_all(partial(measure_shapes, arguments), libraries, errors):
-            results["results"].append(record)
-            arguments.out.write_text(json.dumps(results) + "\n")
+        libraries, errors = prepare({name: [] for name in plan}, ("tuned", "library"), Path(folder), jobs)
+        time_all(plan, False, libraries)
+        # These shapes are timed afresh, so that all the times in a ratio come from one process.
+        plan = {name: weakest_shapes(list(records.values()), name)[: arguments.compiled] for name in plan}
+        prepare(plan, (), Path(folder), jobs)
+        time_all(plan, True, libraries)
     for error in errors:
         report(error)
     return 1 if errors else 0

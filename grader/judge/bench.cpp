@@ -87,10 +87,9 @@ class Bench {
       if (fs::exists(exercise_.solution("." + peer))) others[peer] = start_peer(peer);
     }
     std::unique_ptr<Build> own = build(recipe);
-    // No compiler may be running while anything is timed.
-    for (const auto& [peer, building] : others) building.wait();
-
     static const Ceilings ceilings = measure_ceilings();
+    // A call that waits for the GPU has the host's delays in its time, so no compiler may be running.
+    for (const auto& [peer, building] : others) building.wait();
     result_.ceilings = ceilings;
     result_.checked.gpu = find_gpu().gpu->name;
     time_shapes(std::move(own), shapes);

@@ -83,10 +83,8 @@ void Meter::on_launch_begin(const Launch& launch) {
   memory_.begin_launch();
   handoffs_.begin_launch(program, 2 * gpu_.rates.l2_latency);
   chosen_.clear();
-  more_runs_.clear();
   // A chain of blocks shows only in all of them.
   if (most_blocks_ == 0 || launch.grid.count() <= most_blocks_ || handoffs_.can_wait()) return;
-  more_runs_.resize(program.code.size() + 1);
   // The first has work even where most of a grid has none.
   chosen_.push_back(0);
   for (u32 turn = 0; turn < most_blocks_; ++turn) chosen_.push_back(sampled_block(launch.grid.count(), turn));
@@ -117,12 +115,12 @@ void Meter::on_block_begin(const Block& block) {
 }
 
 /// The metered blocks may be busier or idler than the rest, so each step is given its true share of the runs.
-void Meter::weigh_by_all_blocks() {
+void Meter::weigh_by_all_blocks(const Launch& launch) {
   double before = 1;
   double after = 1;
   s64 runs = 0;
   for (InstructionUsage& one : table_) {
-    runs += more_runs_[one.index];
+    runs += launch.run_changes[one.index].warps;
     before += one[CYCLES];
     if (one[RUNS] > 0) one.scale(static_cast<double>(runs) * usage_.metered_blocks / usage_.blocks / one[RUNS]);
     after += one[CYCLES];
@@ -132,10 +130,10 @@ void Meter::weigh_by_all_blocks() {
 
 void Meter::on_launch_end(const Launch& launch) {
   for (BlockClock& seat : seats_) end_block(seat);
-  if (!more_runs_.empty()) weigh_by_all_blocks();
+  if (!chosen_.empty()) weigh_by_all_blocks(launch);
   usage_.is_one_line = handoffs_.longest_line() >= std::max(usage_.blocks / 2, 2.0);
   memory_.end_launch(usage_);
-  if (handoffs_.last_wait() != nullptr) usage_.waiting_instruction = launch.index_of(*handoffs_.last_wait());
+  if (handoffs_.last_wait() != nullptr) usage_.waiting_instruction = handoffs_.last_wait()->index;
   for (const InstructionUsage& one : table_) {
     if (one[RUNS] == 0 || (one.cost.issued == 0 && one[CYCLES] == 0 && one.form.size == 0)) continue;
     usage_.instructions.push_back(one);
@@ -200,10 +198,6 @@ void Meter::end_run(WarpClock& clock, u32 last) {
 }
 
 void Meter::on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) {
-  if (!more_runs_.empty()) {
-    ++more_runs_[first];
-    --more_runs_[end];
-  }
   WarpClock* clock = clock_of(warp);
   if (clock == nullptr) return;
   time_steps(*clock, warp, end);
@@ -228,7 +222,7 @@ void Meter::on_access(const Access& access) {
   WarpClock* clock = clock_of(access.warp);
   const Instruction& step = access.instruction;
   if (clock == nullptr || (access.region->space == Space::Local && passes_a_parameter(step))) return;
-  const u32 index = access.warp.launch.index_of(step);
+  const u32 index = step.index;
   if (access.lands) {
     if (clock->copies.empty()) return;
     if (clock->copies.front().time > clock->latest.time) clock->latest = clock->copies.front();
@@ -273,7 +267,7 @@ double Meter::cycles_at(const Warp& warp, const Instruction& instruction) {
     on_block_begin(warp.block);
   }
   WarpClock& clock = seat.warps[warp.index];
-  const u32 index = warp.launch.index_of(instruction);
+  const u32 index = instruction.index;
   time_steps(clock, warp, index);
   if (++clock.clock_reads > IDLE_CLOCK_READS) clock.busy += clock.now / 64;
   end_run(clock, index);

@@ -34,7 +34,7 @@ class Meter : public emulator::Observer {
   void on_block_begin(const emulator::Block& block) override;
   emulator::Hearing hears(const emulator::Block& block) const override {
     const bool is_metered = seats_[block.seat].number != 0;
-    return {true, is_metered, is_metered, is_metered};
+    return {is_metered, is_metered, is_metered, is_metered};
   }
   void on_run(const emulator::Warp& warp, u32 first, u32 end, emulator::LaneMask lanes) override;
   void on_access(const emulator::Access& access) override;
@@ -80,7 +80,7 @@ class Meter : public emulator::Observer {
   void time_steps(WarpClock& clock, const emulator::Warp& warp, u32 end);
   void end_run(WarpClock& clock, u32 last);
   void end_block(BlockClock& block);
-  void weigh_by_all_blocks();
+  void weigh_by_all_blocks(const emulator::Launch& launch);
 
   const emulator::GpuModel& gpu_;
   std::map<std::string, KernelResources> resources_;
@@ -94,8 +94,6 @@ class Meter : public emulator::Observer {
   LaunchUsage usage_;
   std::vector<InstructionUsage> table_;
   std::vector<u32> chosen_;  ///< sorted; empty for all
-  /// In all blocks, metered or not, how many more runs each step had than the one before it.
-  std::vector<s64> more_runs_;
   std::vector<BlockClock> seats_;
   std::vector<LaunchUsage> ended_;
   std::map<u32, LaunchUsage> kept_;

@@ -48,10 +48,22 @@ __global__ void __launch_bounds__(THREADS)
   }
 }
 
+// A grid that is at most two cells thick is all faces.
+__global__ void __launch_bounds__(THREADS) copy_faces(const float* in, float* out, int n) {
+  constexpr int N = FULL_PACK<float>;
+  const int first = (blockIdx.x * THREADS + threadIdx.x) * N;
+  if (first + N <= n) return store_pack(&out[first], load_pack<N>(&in[first]));
+  for (int i = first; i < n; ++i) out[i] = in[i];
+}
+
 extern "C" void solve(const float* in, float* out, int nz, int ny, int nx, float center, float neighbor) {
+  if (std::min({nz, ny, nx}) <= 2) {
+    copy_faces<<<pieces(nz * ny * nx, THREADS * FULL_PACK<float>), THREADS>>>(in, out, nz * ny * nx);
+    return;
+  }
   with_pack_width<FULL_PACK<float>>(nx, [&](auto width) {
-    // A warp takes several rows where they are short.
-    const int across = std::min(nx / width, WARP), down = THREADS / across;
+    // A warp takes several rows where they are short, and a block longer ones where they are few.
+    const int across = std::min(nx / width, std::max(THREADS / ny / WARP, 1) * WARP), down = THREADS / across;
     const dim3 grid(pieces(nx / width, across), pieces(ny, down), pieces(nz, PLANES));
     sweep<width><<<grid, dim3(across, down)>>>(in, out, nz, ny, nx, center, neighbor);
   });

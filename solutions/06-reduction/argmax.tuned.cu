@@ -11,6 +11,7 @@ struct FirstMaximum {
 
   // No element beats -infinity only in a row that holds nothing else, and there the answer is 0.
   static __device__ Value identity() { return {-INFINITY, 0}; }
+  static __device__ float padding() { return -INFINITY; }
 
   template <int N>
   static __device__ Value add(Value best, Pack<float, N> pack, int col) {

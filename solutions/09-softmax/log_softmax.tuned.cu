@@ -15,7 +15,7 @@ __global__ void __launch_bounds__(MAX_THREADS) log_softmax(const float* x, float
 }
 
 extern "C" void solve(const float* x, float* y, int rows, int cols) {
-  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, int blocks, dim3 block, Rows all) {
-    log_softmax<typename decltype(kind)::Type><<<blocks, block>>>(x, y, all);
+  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, dim3 grid, dim3 block, Rows all) {
+    log_softmax<typename decltype(kind)::Type><<<grid, block>>>(x, y, all);
   });
 }

@@ -4,6 +4,7 @@
 #include "../common/row_reduce.cuh"
 
 struct LogSumExp : ExpSum {
+  static __device__ float padding() { return -INFINITY; }
   // A row of -infinity leaves the sum at zero, whose logarithm is -infinity.
   static __device__ float result(Value total) { return total.top + quick_log(total.sum); }
 };

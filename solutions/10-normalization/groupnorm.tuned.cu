@@ -14,7 +14,7 @@ struct Channels {
   int groups, in_group;
   unsigned long long per_col;
 
-  __device__ int of(int row, int col) const { return row % groups * in_group + (col * per_col >> FRACTION_BITS); }
+  __device__ int within_group(unsigned col) const { return col * per_col >> FRACTION_BITS; }
 };
 
 template <class Row>
@@ -25,8 +25,9 @@ __global__ void __launch_bounds__(MAX_THREADS)
   const int row = group.index(), later = row + ahead;
   if (!Row::IS_SPLIT && later < rows.count) prefetch_range(x, later * rows.cols, (later + 1) * rows.cols);
   const Standardize standardize = standardizer(group, rows.cols, eps);
+  const int first_channel = row % channels.groups * channels.in_group;
   group.write_packs(y, [&](Pack<float, Row::WIDTH> pack, int col) {
-    const int channel = channels.of(row, col);
+    const int channel = first_channel + channels.within_group(col);
     const float gain = __ldg(&weight[channel]), shift = __ldg(&bias[channel]);
     for (float& value : pack.items) value = standardize(value) * gain + shift;
     return pack;
@@ -38,7 +39,7 @@ extern "C" void solve(const float* x, const float* weight, const float* bias, fl
   const Channels layout = {groups, channels / groups, (1ULL << FRACTION_BITS) / spatial + 1};
   const int cols = layout.in_group * spatial, ahead = blocks_ahead(cols * sizeof(float));
   // A pack must not straddle two channels.
-  with_held_rows<float, HELD>(batch * groups, cols, spatial, [&](auto kind, int blocks, dim3 block, Rows all) {
-    group_norm<typename decltype(kind)::Type><<<blocks, block>>>(x, weight, bias, y, all, layout, eps, ahead);
+  with_held_rows<float, HELD>(batch * groups, cols, spatial, [&](auto kind, dim3 grid, dim3 block, Rows all) {
+    group_norm<typename decltype(kind)::Type><<<grid, block>>>(x, weight, bias, y, all, layout, eps, ahead);
   });
 }

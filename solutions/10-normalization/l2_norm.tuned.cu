@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(MAX_THREADS) normalize(const float* x, float* 
 }
 
 extern "C" void solve(const float* x, float* y, int rows, int cols, float eps) {
-  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, int blocks, dim3 block, Rows all) {
-    normalize<typename decltype(kind)::Type><<<blocks, block>>>(x, y, all, eps);
+  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, dim3 grid, dim3 block, Rows all) {
+    normalize<typename decltype(kind)::Type><<<grid, block>>>(x, y, all, eps);
   });
 }

@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(MAX_THREADS)
 }
 
 extern "C" void solve(const float* x, const float* weight, const float* bias, float* y, int rows, int cols, float eps) {
-  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, int blocks, dim3 block, Rows all) {
-    layer_norm<typename decltype(kind)::Type><<<blocks, block>>>(x, weight, bias, y, all, eps);
+  with_held_rows<float, HELD>(rows, cols, cols, [&](auto kind, dim3 grid, dim3 block, Rows all) {
+    layer_norm<typename decltype(kind)::Type><<<grid, block>>>(x, weight, bias, y, all, eps);
   });
 }

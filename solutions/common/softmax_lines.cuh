@@ -140,8 +140,8 @@ void softmax(const T* x, T* y, int outer, int dim, int inner) {
     constexpr int THREADS = 256;
     softmax_singles<<<pieces(outer * inner, THREADS * FULL_PACK<T>), THREADS>>>(x, y, outer * inner);
   } else if (inner == 1) {
-    with_held_rows<T, ROW_HELD>(outer, dim, dim, [&](auto kind, int blocks, dim3 block, Rows all) {
-      softmax_rows<typename decltype(kind)::Type><<<blocks, block>>>(x, y, all);
+    with_held_rows<T, ROW_HELD>(outer, dim, dim, [&](auto kind, dim3 grid, dim3 block, Rows all) {
+      softmax_rows<typename decltype(kind)::Type><<<grid, block>>>(x, y, all);
     });
   } else if (inner % COLUMN_WIDTH != 0 || inner < WARP || dim <= Shortest::LENGTH / 2 || dim > Longest::LENGTH) {
     any_columns::launch(x, y, outer, dim, inner);

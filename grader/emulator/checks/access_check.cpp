@@ -356,9 +356,8 @@ bool defers_write(const AccessContext& context, const Access& access, const Acce
 
 AccessRecord record_of(const AccessContext& context, const Access& access) {
   const Warp& warp = access.warp;
-  return {context.timeline.current(), warp.launch.index_of(access.instruction),
-          warp.block.index,           static_cast<u16>(warp.index),
-          UnchangedFor::Nobody,       context.order.now()};
+  return {context.timeline.current(),   access.instruction.index, warp.block.index,
+          static_cast<u16>(warp.index), UnchangedFor::Nobody,     context.order.now()};
 }
 
 void check_read(const AccessContext& context, const Access& access) {

@@ -10,7 +10,7 @@ AccessRecord record_of(const ChunkUse& use) {
 }
 
 ChunkUse use_by(const Warp& warp, const Instruction& instruction, LaneMask lanes, bool writes) {
-  return {.instruction = warp.launch.index_of(instruction),
+  return {.instruction = instruction.index,
           .block = warp.block.index,
           .lanes = lanes,
           .warp = static_cast<u16>(warp.index),

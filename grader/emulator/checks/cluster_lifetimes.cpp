@@ -14,7 +14,7 @@ void ClusterLifetimes::on_launch_begin(const Launch& launch) {
 
 ClusterLifetimes::Visit ClusterLifetimes::visit_by(const Warp& warp, int lane, const Instruction& instruction,
                                                    const Region& array) const {
-  return {{.instruction = launch_->index_of(instruction),
+  return {{.instruction = instruction.index,
            .block = warp.block.index,
            .warp = static_cast<u16>(warp.index),
            .time = races_.order_of(warp.block).now()},

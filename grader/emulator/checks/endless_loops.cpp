@@ -3,24 +3,14 @@
 #include <algorithm>
 
 namespace pmpp::emulator {
-namespace {
-
-/// Most warps end before this many straight runs, and cost nothing.
-constexpr u64 UNWATCHED_RUNS = 4096;
-
-}  // namespace
-
-void EndlessLoops::on_block_begin(const Block& block) {
-  if (watches_.size() <= block.seat) watches_.resize(block.seat + 1);
-  watches_[block.seat].assign(block.warps.size(), {});
-}
 
 void EndlessLoops::on_run(const Warp& warp, u32 first, u32, LaneMask lanes) {
+  if (warp.runs == EARLY_RUNS + 1) {
+    if (watches_.size() <= warp.block.seat) watches_.resize(warp.block.seat + 1);
+    watches_[warp.block.seat].resize(warp.block.warps.size());
+    watches_[warp.block.seat][warp.index] = {};
+  }
   Watch& watch = watches_[warp.block.seat][warp.index];
-  if (++watch.runs > UNWATCHED_RUNS) look(watch, warp, first, lanes);
-}
-
-void EndlessLoops::look(Watch& watch, const Warp& warp, u32 first, LaneMask lanes) {
   const Program& program = warp.launch.program;
   if (loop_at_.empty()) {
     loop_at_.resize(program.code.size());
@@ -36,9 +26,9 @@ void EndlessLoops::look(Watch& watch, const Warp& warp, u32 first, LaneMask lane
       abort_launch({.kind = Fault::Kind::EndlessLoop, .warp = warp, .lane = watch.lane, .instruction = latch});
     }
   }
-  const bool is_stale = watch.runs > 2 * watch.noted_at;
+  const bool is_stale = warp.runs > 2 * watch.noted_at;
   if (loop_at_[first] == nullptr || (watch.loop != nullptr && !is_stale)) return;
-  if (is_stale) watch.noted_at = watch.runs;
+  if (is_stale) watch.noted_at = warp.runs;
   watch.loop = loop_at_[first];
   watch.chain = warp.chain;
   watch.lane = first_lane(lanes);

@@ -13,21 +13,17 @@ namespace pmpp::emulator {
 class EndlessLoops : public Observer {
  public:
   void on_launch_begin(const Launch&) override { loop_at_.clear(); }
-  Hearing hears(const Block&) const override { return {.runs = true}; }
-  void on_block_begin(const Block& block) override;
+  Hearing hears(const Block&) const override { return {.late_runs = true}; }
   void on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) override;
 
  private:
   struct Watch {
-    u64 runs = 0;
     u64 noted_at = 0;
     const Loop* loop = nullptr;  ///< null once the lane has left it
     u32 chain = 0;
     int lane = 0;
     std::vector<u64> values;
   };
-
-  void look(Watch& watch, const Warp& warp, u32 first, LaneMask lanes);
 
   std::vector<std::vector<Watch>> watches_;  ///< by seat and warp
   std::vector<const Loop*> loop_at_;         ///< by instruction; empty until a warp of this launch has run for long

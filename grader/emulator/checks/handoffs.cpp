@@ -47,7 +47,7 @@ void Handoffs::on_access(const Access& access, double now) {
   const Block& block = access.warp.block;
   auto& [delay, behind] = waits_[block.seat];
   const bool counts = takes_a_ticket(access);
-  const Awaits awaits = counts ? Awaits::Nothing : awaits_[access.warp.launch.index_of(access.instruction)];
+  const Awaits awaits = counts ? Awaits::Nothing : awaits_[access.instruction.index];
   for (const int lane : EachLane(awaits != Awaits::Nothing ? access.lanes : 0)) {
     const auto found = posted_.find(access.region->base + access.offsets[lane]);
     if (found == posted_.end() || found->second.block == block.index) continue;

@@ -33,7 +33,7 @@ void OneValueCheck::begin(const Program& program) {
 
 void OneValueCheck::on_access(const Access& access) {
   const Region* region = access.region->space == Space::Global ? access.region : nullptr;
-  Use& use = uses_[{region, access.warp.launch.index_of(access.instruction)}];
+  Use& use = uses_[{region, access.instruction.index}];
   for (const int lane : EachLane(use.values.are_many() || !access.form->writes ? 0 : access.lanes)) {
     u64 value = 0;
     std::memcpy(&value, access.region->data.get() + access.offsets[lane],

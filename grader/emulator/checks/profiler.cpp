@@ -49,33 +49,20 @@ inline bool Profiler::Pattern::repeats(const Access& access, u32 alignment) {
 }
 
 void Profiler::on_launch_begin(const Launch& launch) {
-  changes_.assign(launch.program.code.size() + 1, {});
   tallies_.clear();
   tallies_.resize(launch.program.code.size());
   longest_warp_ = 0;
   handoffs_.begin_launch(launch.program, HOP_INSTRUCTIONS);
 }
 
-void Profiler::on_block_begin(const Block& block) {
-  if (warp_lengths_.size() <= block.seat) warp_lengths_.resize(block.seat + 1);
-  warp_lengths_[block.seat] = {};
-  handoffs_.begin_block(block);
-}
+void Profiler::on_block_begin(const Block& block) { handoffs_.begin_block(block); }
 
-void Profiler::on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) {
-  const int active = lane_count(lanes);
-  ++changes_[first].warps;
-  --changes_[end].warps;
-  changes_[first].lanes += active;
-  changes_[end].lanes -= active;
-  const Instruction* code = warp.launch.program.code.data();
-  u64& length = warp_lengths_[warp.block.seat][warp.index];
-  length += code[end - 1].ordinal + u32{code[end - 1].counted} - code[first].ordinal;
-  longest_warp_ = std::max(longest_warp_, length + static_cast<u64>(handoffs_.delay(warp.block)));
+void Profiler::on_run(const Warp& warp, u32, u32, LaneMask) {
+  longest_warp_ = std::max(longest_warp_, warp.executed + static_cast<u64>(handoffs_.delay(warp.block)));
 }
 
 inline Profiler::MemoryTally& Profiler::tally_of(const Access& access) {
-  std::unique_ptr<MemoryTally>& tally = tallies_[access.warp.launch.index_of(access.instruction)];
+  std::unique_ptr<MemoryTally>& tally = tallies_[access.instruction.index];
   if (!tally) [[unlikely]]
     make(tally);
   return *tally;
@@ -85,8 +72,7 @@ void Profiler::on_access(const Access& access) {
   const MemoryForm& form = *access.form;
   const Region& region = *access.region;
   if (region.kind == Region::Kind::Argument || access.lands) return;
-  if (form.strong)
-    handoffs_.on_access(access, static_cast<double>(warp_lengths_[access.warp.block.seat][access.warp.index]));
+  if (form.strong) handoffs_.on_access(access, static_cast<double>(access.warp.executed));
   if (region.space == Space::Local || form.space == Space::Const || (form.reads && form.writes))
     return on_rare_access(access);
   MemoryTally& tally = tally_of(access);
@@ -157,10 +143,10 @@ void Profiler::on_launch_end(const Launch& launch) {
       .registers = launch.registers,
       .shared_bytes = program.static_shared + launch.dynamic_shared,
       .occupancy = static_cast<double>(warps * launch.blocks_per_multiprocessor) / launch.machine.gpu.most_warps,
-      .longest_warp = longest_warp_};
-  Change ran;
+      .longest_warp = std::max(longest_warp_, launch.longest_warp)};
+  RunChange ran;
   for (std::size_t i = 0; i < program.code.size(); ++i) {
-    ran = {ran.warps + changes_[i].warps, ran.lanes + changes_[i].lanes};
+    ran = {ran.warps + launch.run_changes[i].warps, ran.lanes + launch.run_changes[i].lanes};
     if (ran.warps == 0) continue;
     const Instruction& instruction = program.code[i];
     Counts counts = tallies_[i] ? tallies_[i]->counts : Counts{};

@@ -22,18 +22,12 @@ class Profiler : public Observer {
   void on_launch_repeated(u32 number) override { add(kept_.at(number)); }
   void on_library_call(std::span<const LibraryAccess>) override { ++profile_.library_launches; }
   void on_block_begin(const Block& block) override;
-  Hearing hears(const Block&) const override { return {true, true, true}; }
+  Hearing hears(const Block&) const override { return {handoffs_.can_wait(), true, true}; }
   void on_habit(const Habit& habit) override;
   void on_run(const Warp& warp, u32 first, u32 end, LaneMask lanes) override;
   void on_access(const Access& access) override;
 
  private:
-  /// How many more warps and lanes ran an instruction than ran the one before it.
-  struct Change {
-    s64 warps = 0;
-    s64 lanes = 0;
-  };
-
   /// An instruction's accesses nearly always have the shape of its last, whose cost is kept.
   struct Pattern {
     u64 kind = 0;
@@ -63,10 +57,8 @@ class Profiler : public Observer {
   Profile profile_;
   LaunchCounts last_;
   std::map<u32, LaunchCounts> kept_;
-  std::vector<Change> changes_;
   std::vector<std::unique_ptr<MemoryTally>> tallies_;
-  std::vector<Lanes<u64>> warp_lengths_;  ///< by seat and warp
-  u64 longest_warp_ = 0;
+  u64 longest_warp_ = 0;  ///< with its waits for other blocks
   Handoffs handoffs_;
 };
 

@@ -25,7 +25,7 @@ void SharedNamesCheck::on_access(const Access& access) {
   for (const int lane : EachLane(access.lanes)) {
     Byte& byte = seats_[region.block->seat][access.offsets[lane]];
     if (access.form->writes) {
-      byte = {launch.index_of(access.instruction), static_cast<u8>(name == 0 ? 0 : byte.stored_through | own)};
+      byte = {access.instruction.index, static_cast<u8>(name == 0 ? 0 : byte.stored_through | own)};
       continue;
     }
     const Instruction& store = launch.program.code[byte.last_store];

@@ -88,7 +88,8 @@ void start_warp(Warp& warp) {
   warp.live = ALL_LANES >> (WARP_SIZE - threads);
   warp.paths.resize(1);
   warp.paths[0] = {.next = launch.program.routines[0].entry, .lanes = warp.live};
-  std::ranges::copy(launch.first_validity, warp.validity.begin());
+  std::memcpy(warp.validity.data(), launch.first_validity.data(), warp.validity.size() * sizeof(Validity));
+  warp.runs = warp.executed = 0;
   if (warp.stack.size > 0) open_frame(warp, warp.live, launch.chains[0]);
   warp.spinning = false;
   warp.has_speculated = false;
@@ -128,8 +129,8 @@ void start_block(Block& block, u32 index) {
   block.barriers_in_use = 0;
   block.has_exited = false;
   block.mbarriers.clear();
-  for (auto* list :
-       {&block.hearing_runs, &block.hearing_global_accesses, &block.hearing_other_accesses, &block.hearing_habits})
+  for (auto* list : {&block.hearing_runs, &block.hearing_late_runs, &block.hearing_global_accesses,
+                     &block.hearing_other_accesses, &block.hearing_habits})
     list->clear();
   for (Region& region : block.shared)
     region.set_states(0, region.size, region.name == GROUP_SCRATCH ? DEFINED : UNWRITTEN);
@@ -146,6 +147,7 @@ void start_block(Block& block, u32 index) {
     observer->on_block_begin(block);
     const Hearing hearing = observer->hears(block);
     if (hearing.runs) block.hearing_runs.push_back(observer);
+    if (hearing.runs || hearing.late_runs) block.hearing_late_runs.push_back(observer);
     if (hearing.global_accesses) block.hearing_global_accesses.push_back(observer);
     if (hearing.other_accesses) block.hearing_other_accesses.push_back(observer);
     if (hearing.habits) block.hearing_habits.push_back(observer);

@@ -193,6 +193,7 @@ Program Builder::build(const DefinedFunction& kernel) {
   u32 ordinal = 0;
   for (Instruction& instruction : program_.code) {
     program_.syncs_warps |= instruction.flow == Flow::Collective;
+    instruction.index = static_cast<u32>(&instruction - program_.code.data());
     instruction.ordinal = ordinal;
     ordinal += u32{instruction.counted};
   }

@@ -96,7 +96,7 @@ void open_frame(Warp& warp, LaneMask lanes, const CallChain& chain) {
 
 void enter_routine(Warp& warp, Path& path, const Instruction& call) {
   Launch& launch = warp.launch;
-  const u32 index = extend_chain(launch, path.chain, launch.index_of(call), find_routine(warp, path, call));
+  const u32 index = extend_chain(launch, path.chain, call.index, find_routine(warp, path, call));
   const CallChain& chain = launch.chains[index];
   const Routine& routine = launch.program.routines[chain.routine];
   const bool is_too_deep = chain.has_recursed && chain.gpu_bytes > launch.machine.stack_limit;

@@ -92,12 +92,16 @@ struct LibraryAccess {
   bool writes = false;
 };
 
+/// Most warps end before this many straight runs.
+inline constexpr u64 EARLY_RUNS = 4096;
+
 /// Which of the commonest events an observer is told of.
 struct Hearing {
   bool runs = false;
   bool global_accesses = false;
   bool other_accesses = false;
-  bool habits = false;  ///< each time, and not only the first: see Habit
+  bool habits = false;     ///< each time, and not only the first: see Habit
+  bool late_runs = false;  ///< those of a warp after its first EARLY_RUNS
 };
 
 class Observer {

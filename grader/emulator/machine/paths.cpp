@@ -46,8 +46,10 @@ LaneMask pass_guard(Warp& warp, const Instruction& instruction, LaneMask lanes) 
                                                LaneMask lanes) {
   Validity* const validity = warp.validity.data();
   LaneMask undefined = 0;
+#pragma GCC unroll 1
   for (const u32 slot : stretch.inputs) undefined |= validity[slot].undefined;
   if ((undefined & lanes) != 0) return false;
+#pragma GCC unroll 1
   for (const u32 slot : stretch.outputs) validity[slot].undefined &= ~lanes;
   const Instruction* const code = program.code.data();
   for (const Stretch::Task& task : stretch.tasks) task.run(warp, code[task.step], lanes | task.also);
@@ -186,6 +188,22 @@ void meet_at_collective(Warp& warp, const Instruction& instruction) {
   }
 }
 
+void count_run(Warp& warp, const Instruction& first, const Instruction& last, LaneMask lanes) {
+  Launch& launch = warp.launch;
+  const u32 length = last.ordinal + u32{last.counted} - first.ordinal;
+  const u32 start = first.index;
+  const u32 end = last.index + 1;
+  const int active = std::popcount(lanes);
+  RunChange* const changes = launch.run_changes.data();
+  changes[start] = {changes[start].warps + 1, changes[start].lanes + active};
+  changes[end] = {changes[end].warps - 1, changes[end].lanes - active};
+  launch.longest_warp = std::max(launch.longest_warp, warp.executed += length);
+  launch.machine.executed += std::max(length, 1U);
+  launch.machine.last_step = last.index;
+  for (Observer* observer : ++warp.runs > EARLY_RUNS ? warp.block.hearing_late_runs : warp.block.hearing_runs)
+    observer->on_run(warp, start, end, lanes);
+}
+
 bool has_a_ready_path(Warp& warp) {
   return choose_path(warp) || (warp.paths.size() > 1 && run_scattered_collective(warp) && choose_path(warp));
 }
@@ -205,10 +223,8 @@ PMPP_VECTORISED Turn run_paths(Warp& warp, bool only_one_run = false) {
     const Instruction& last = machine.stepper != nullptr ? run_stepped(warp, first, lanes)
                               : first->notes_discards    ? run_noting_discards(warp, first, lanes)
                                                          : run_straight<false>(warp, first, lanes);
-    const auto at = static_cast<u32>(&last - code);
-    machine.executed += std::max(last.ordinal + u32{last.counted} - first->ordinal, 1U);
-    for (Observer* observer : warp.block.hearing_runs) observer->on_run(warp, start, at + 1, lanes);
-    machine.last_step = at;
+    const u32 at = last.index;
+    count_run(warp, *first, last, lanes);
     turn = Turn::Worked;
 
     const LaneMask taken = pass_guard(warp, last, lanes);

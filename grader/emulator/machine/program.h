@@ -102,6 +102,7 @@ struct Instruction {
   std::array<Reg, 4> sources{};
   s64 offset = 0;  ///< added to an address
   MemoryForm memory;
+  u32 index = 0;          ///< in Program::code
   u32 habit = 0;          ///< from 1, if it may become one
   u32 mode = 0;           ///< a detail that only the handler understands
   u32 target = 0;         ///< of a jump, an instruction; of a direct call, a routine
@@ -118,7 +119,7 @@ struct Instruction {
   /// Of an `or`, the bits of which any one, set in a source, settles all that follows from the result. Of an `and`,
   /// the same for a clear bit. Of an extension, the bits that it keeps.
   u64 logic_bits = 0;
-  Handler inner = nullptr;  ///< what a wrapping handler runs
+  Handler inner = nullptr;  ///< what a wrapping handler runs; of a load, what runs it if it may become a habit
   std::vector<Reg> results;
   std::vector<Reg> values;
   std::vector<u32> targets;

@@ -215,6 +215,7 @@ class Scheduler {
 std::optional<Fault::Kind> run_launch(Launch& launch) {
   launch.last_region.assign(launch.program.code.size(), nullptr);
   launch.machine.last_step = 0;
+  launch.run_changes.assign(launch.program.code.size() + 1, {});
   launch.first_validity.resize(launch.program.slots);
   for (const Routine& routine : launch.program.routines) {
     for (const Reg reg : routine.registers) launch.first_validity[reg.slot].undefined = ALL_LANES;

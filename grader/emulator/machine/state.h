@@ -114,6 +114,12 @@ struct Validity {
   ByteState origin = UNWRITTEN;
 };
 
+/// How many more warps and lanes have run a step than have run the one before it.
+struct RunChange {
+  s64 warps = 0;
+  s64 lanes = 0;
+};
+
 struct Launch {
   Machine& machine;
   const Program& program;
@@ -131,14 +137,14 @@ struct Launch {
   std::map<std::tuple<u32, u32, u32>, u32> known_chains{};
   /// For each instruction, the global region that it touched last.
   std::vector<Region*> last_region{};
+  std::vector<RunChange> run_changes{};    ///< for each step, and one more
+  u64 longest_warp = 0;                    ///< the most instructions that one has run
   std::vector<Validity> first_validity{};  ///< of each slot, when a warp starts
 
   std::vector<NestedCall> nested{};
   std::map<Address, NestedCall> unlaunched{};  ///< by where their arguments are being written
   bool waits_for_events = false;
   std::map<std::pair<u32, u32>, cudaError_t> last_errors{};  ///< by block and thread
-
-  u32 index_of(const Instruction& instruction) const { return static_cast<u32>(&instruction - program.code.data()); }
 };
 
 /// Lanes of one warp that are at the same instruction.
@@ -217,6 +223,8 @@ struct Warp {
   std::vector<std::optional<Habit>> habits{};
   std::vector<Slot> undefined_bits{};  ///< made when first needed
   LaneMask live = 0;
+  u64 runs = 0;      ///< straight ones, in this block
+  u64 executed = 0;  ///< instructions, in this block
   std::vector<Path> paths{};
   u32 chain = 0;  ///< of the path that is running
   std::array<LaneMask, NAMED_BARRIERS> arrived{};
@@ -269,6 +277,7 @@ struct Block {
   bool has_exited = false;
   // Of the machine's observers.
   std::vector<Observer*> hearing_runs;
+  std::vector<Observer*> hearing_late_runs;  ///< those too
   std::vector<Observer*> hearing_global_accesses;
   std::vector<Observer*> hearing_other_accesses;
   std::vector<Observer*> hearing_habits;

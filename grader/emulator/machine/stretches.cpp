@@ -34,7 +34,8 @@ class Planner {
     }
     slots_[0].is_fixed = true;
     for (const auto& [reg, value] : program_.constants) slots_[reg.slot].is_fixed = true;
-    for (const auto& [reg, special] : program_.specials) slots_[reg.slot].is_fixed = !differs_between_blocks(special);
+    for (const auto& [reg, special] : program_.specials)
+      slots_[reg.slot] = {.is_fixed = !differs_between_blocks(special), .is_special = true};
     for (u32 index = 0; index < code_.size();) index = can_join(code_[index]) ? gather(index) : pass_over(index);
     for (u32 index = 0; index < code_.size(); ++index) {
       if (code_[index].stretch != 0) assign_tasks(program_.stretches[code_[index].stretch - 1], index);
@@ -47,6 +48,7 @@ class Planner {
     u32 writers = 0;
     u32 last_seen_in = 0;   ///< a stretch's number
     bool is_fixed = false;  ///< it has the same value whenever it is defined, in all the blocks that take one seat
+    bool is_special = false;
     bool outlives_a_stretch = false;
   };
 
@@ -77,7 +79,7 @@ class Planner {
       const Instruction& step = code_[first + stretch.steps];
       for (const Reg source : step.sources) {
         SlotUse& use = slots_[source.slot];
-        if (use.writers == 0 && use.is_fixed) continue;
+        if (use.writers == 0 && (use.is_fixed || use.is_special)) continue;
         if (std::exchange(use.last_seen_in, number) == number) continue;
         use.outlives_a_stretch = true;
         stretch.inputs.push_back(source.slot);
@@ -111,12 +113,14 @@ class Planner {
     const auto qualifies = [&](const Instruction& step) {
       const MemoryForm& form = step.memory;
       return step.flow == Flow::Next && form.space == Space::Shared && !form.writes && !form.strong &&
-             form.speculative == 0 && slots_[step.sources[0].slot].is_fixed && !step.results.empty();
+             form.speculative == 0 && slots_[step.sources[0].slot].is_fixed && step.inner != nullptr;
     };
     if (!has_certain_phases(program_) || std::ranges::none_of(code_, qualifies)) return;
     const std::vector<bool> is_written = phases_that_write_shared(program_);
     for (u32 index = 0; index < code_.size() && program_.habits < MOST_HABITS; ++index) {
-      if (!is_written[index] && qualifies(code_[index])) code_[index].habit = ++program_.habits;
+      if (is_written[index] || !qualifies(code_[index])) continue;
+      code_[index].habit = ++program_.habits;
+      code_[index].run = code_[index].inner;
     }
   }
 

@@ -85,7 +85,7 @@ void Tracker::before_step(const Warp& warp, const Instruction& step, LaneMask la
   registers_ = &warps_[&warp];
   registers_in_use_ += warp.launch.program.slots - registers_->size();
   registers_->resize(warp.launch.program.slots);
-  const u32 index = warp.launch.index_of(step);
+  const u32 index = step.index;
   meaning_ = &(*program_)[index];
   line_ = lines_.of(warp, index);
   is_own_ = lines_.is_own(index);

@@ -106,7 +106,7 @@ void Recorder::record(const Access& access, u32 array) {
                                    : Touch::WRITE,
               .lanes = access.lanes,
               .width = std::max<u32>(form.size / size_of(format), 1),
-              .instruction = launch_->index_of(access.instruction),
+              .instruction = access.instruction.index,
               .words = static_cast<u32>(recording_.words.size())};
   if (recording_.touches.size() > recording_.steps.back().first_touch) {
     const Touch& last = recording_.touches.back();
@@ -148,7 +148,7 @@ void Recorder::on_access(const Access& access) {
   if (is_recorded) record(access, arrays_[&region]);
   place_races();
   if (!access.form->writes) return;
-  writers_.note(access, lines_.of(access.warp, launch_->index_of(access.instruction)),
+  writers_.note(access, lines_.of(access.warp, access.instruction.index),
                 is_recorded ? static_cast<u32>(recording_.steps.size() - 1) : NONE);
 }
 
@@ -157,7 +157,7 @@ void Recorder::on_async_access(const emulator::AsyncAccess& access) {
   Access chunk(access.warp, access.instruction, access.instruction.memory);
   chunk.region = &access.region.block->shared[access.region.id];
   chunk.lanes = emulator::LANE_BIT[access.lane];
-  const u32 line = lines_.of(access.warp, launch_->index_of(access.instruction));
+  const u32 line = lines_.of(access.warp, access.instruction.index);
   for (const u32 offset : access.offsets) {
     chunk.offsets[access.lane] = offset;
     writers_.note(chunk, line);

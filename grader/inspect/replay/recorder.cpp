@@ -126,7 +126,7 @@ void Recorder::before_step(const Warp& warp, const Instruction& given, LaneMask 
   if (&warp != open_ && !warps_.contains(&warp)) return;
   // A collective that lanes reach from different places runs on a copy of its instruction.
   if (given.flow == Flow::Collective && given.sources[0].slot == emulator::GATHERED[0].slot) return;
-  const u32 index = launch_->index_of(given);
+  const u32 index = given.index;
   const bool is_own = lines_.is_own(index);
   const bool is_glue = index > 0 && is_only_glue(given);
   const u32 line = lines_.of(warp, index);
@@ -162,7 +162,7 @@ void Recorder::before_step(const Warp& warp, const Instruction& given, LaneMask 
 
 void Recorder::after_step(const Warp& warp, const Instruction& instruction, LaneMask lanes) {
   if (&warp != open_) return;
-  const u32 index = launch_->index_of(instruction);
+  const u32 index = instruction.index;
   if (instruction.flow != Flow::Collective || instruction.sources[0].slot != emulator::GATHERED[0].slot)
     bind(warp, program_->variables.after_step[index], lanes);
 }

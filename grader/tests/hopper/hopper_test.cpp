@@ -7,7 +7,6 @@
 #include "emulator/machine/shared_layout.h"
 #include "emulator/machine/tensor_layout.h"
 #include "judge/compile/build.h"
-#include "judge/devices/gpu.h"
 #include "report/text.h"
 #include "tests/support/selection.h"
 
@@ -136,16 +135,12 @@ TEST_CASE("a random box fills each chunk of its tile once, with just the bytes t
   }
 }
 
-TEST_CASE("each of Hopper's forms gives what this machine's GPU gives" *
-          Excuse{has_gpu() && find_gpu().gpu->capability == 90}) {
-  const std::unique_ptr<Build> real = build({.sources = {read_source(test_file("hopper/forms.cu"))},
-                                             .include_folders = {test_file("hopper")},
-                                             .architecture = "90a",
-                                             .direct = true});
-  const std::vector<std::string> lines = split(trim(run_command({{real->binary()}}).output), '\n');
+TEST_CASE("each of Hopper's forms gives what an H100 gave") {
+  const std::vector<std::string> lines = split(trim(read_file(test_file("hopper/answers.tsv"))), '\n');
   const std::string emulated = run_pmpp({"run", test_file("hopper/forms.cu")}).output;
-  CHECK(lines.size() > 150);
-  for (const std::string& line : lines) CHECK_MESSAGE(contains(emulated, line + "\n"), line);
+  REQUIRE(lines.front().starts_with("format 1\t"));
+  CHECK(lines.size() == 1 + 162);
+  for (const std::string& line : std::span(lines).subspan(1)) CHECK_MESSAGE(contains(emulated, line + "\n"), line);
 }
 
 }  // namespace pmpp::test

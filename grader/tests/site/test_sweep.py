@@ -10,7 +10,7 @@ from places import ROOT
 sys.path.append(str(ROOT / "grader/benchmarks"))
 
 from sweep_shapes import DRAWS, shapes, size
-from sweep_table import row
+from sweep_table import row, weakest_shapes
 
 
 def timed(n: int, **times: float) -> dict[str, Any]:
@@ -46,6 +46,14 @@ def test_a_row_takes_the_fastest_peer_and_leaves_out_short_times() -> None:
     ]
     assert row(records) == ["2 of 3", "2.00", "0.50", "n=3"]
     assert row(records[:1]) == ["0 of 1", "", "", ""]
+
+
+def test_the_weakest_shapes_are_the_slowest_for_their_bytes_among_those_that_could_lose() -> None:
+    records = [timed(1, tuned=19, PyTorch=50), timed(2, tuned=30, PyTorch=50), timed(3, tuned=90, PyTorch=50)]
+    records += [timed(4, tuned=90, PyTorch=19), timed(5, PyTorch=50)]
+    known = [one | {"exercise": "blur", "compiles": True, "bytes": one["shape"]["n"]} for one in records]
+    assert weakest_shapes(known, "blur") == [{"n": 3}, {"n": 2}, {"n": 1}]
+    assert weakest_shapes(known, "sort") == []
 
 
 def test_a_wrong_answer_is_the_worst_shape_and_leaves_no_mean() -> None:

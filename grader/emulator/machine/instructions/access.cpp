@@ -107,8 +107,8 @@ LaneMask lanes_in_their_array(const Warp& warp, const Access& access) {
 /// A loop that reads the same place again, with nothing changed in between, is waiting for someone.
 [[gnu::noinline]] void note_poll(Warp& warp, const Access& access) {
   const u64 place = access.region->base + access.offsets[first_lane(access.lanes)];
-  const u64 poll = (warp.launch.machine.version * 0x9e3779b97f4a7c15 + place) * 31 +
-                   warp.launch.index_of(access.instruction) + (u64{access.lanes} << 32);
+  const u64 poll = (warp.launch.machine.version * 0x9e3779b97f4a7c15 + place) * 31 + access.instruction.index +
+                   (u64{access.lanes} << 32);
   warp.polled = true;
   warp.polled_the_host = access.region->kind == Region::Kind::Pinned;
   warp.spinning |= std::ranges::count(warp.polls, poll) > 0;
@@ -191,7 +191,7 @@ Regions::Target Regions::target_of(int lane) const {
   } else if (target.space == Space::Local) {
     target.region = &warp_.stack;
   } else {
-    Region*& remembered = warp_.launch.last_region[warp_.launch.index_of(access_.instruction)];
+    Region*& remembered = warp_.launch.last_region[access_.instruction.index];
     if (remembered == nullptr || !remembered->holds(first, 1)) remembered = nearest_region(warp_, target.space, first);
     target.region = remembered;
   }

@@ -155,14 +155,13 @@ void decode_count(Decoder& d) {
 
 void decode_reverse(Decoder& d) {
   constexpr auto REVERSE = []<class T>(T a) {
-    // Swaps neighbouring bits, pairs and so on, in an order that a compiler does not turn into a scalar swap of bytes.
+    // Swaps neighbouring bits, pairs and nibbles, and then turns the bytes round.
     const auto swap = [&a](u32 width) {
       const T low = ~T{0} / ((T{1} << width) + 1);
       a = (a & low) << width | (a >> width & low);
     };
-    swap(16), swap(1), swap(2), swap(8), swap(4);
-    if constexpr (sizeof(T) == 8) swap(32);
-    return a;
+    swap(1), swap(2), swap(4);
+    return static_cast<T>(sizeof(T) == 8 ? __builtin_bswap64(a) : __builtin_bswap32(static_cast<u32>(a)));
   };
   const Type type = d.take_type();
   d.assign(type, d.apply(for_width(ptx::is_wide(type), [&]<class T> { return vector_op<REVERSE, T, T>(); }).bitwise(),

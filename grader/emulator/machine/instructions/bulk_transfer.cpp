@@ -96,6 +96,8 @@ void BulkTransfer::store(const Region& array, Region& to) {
     if (piece.bytes == 0) continue;
     const u64 near = offset_in(array, piece.shared);
     const u64 far = piece.far - to.base;
+    // TMA stores whole chunks, even past the end of a row. Past an allocation's end a GPU has only padding.
+    piece.bytes = static_cast<u32>(std::min<u64>(CHUNK_BYTES, to.size - far));
     const u64 undefined = to.undefined;
     piece.has_changed = std::memcmp(to.data.get() + far, array.data.get() + near, piece.bytes) != 0;
     move_bytes(*this, to, far, array, near, piece.bytes);

@@ -66,7 +66,7 @@ void gather(Stored<T>* __restrict to, const u8* __restrict data, const Access& a
 }
 
 template <class T>
-[[gnu::noinline]] PMPP_VECTORISED void load_anew(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+[[gnu::noinline]] PMPP_VECTORISED void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
   Regions regions(warp, instruction, lanes);
   while (const Access* access = regions.next()) {
     int skip = 0;
@@ -85,11 +85,11 @@ template <class T>
 }
 
 template <class T>
-PMPP_VECTORISED void load(Warp& warp, const Instruction& instruction, LaneMask lanes) {
-  if (instruction.habit == 0 || lanes != ALL_LANES) return load_anew<T>(warp, instruction, lanes);
+PMPP_VECTORISED void load_by_habit(Warp& warp, const Instruction& instruction, LaneMask lanes) {
+  if (lanes != ALL_LANES) return load<T>(warp, instruction, lanes);
   std::optional<Habit>& habit = warp.habits[instruction.habit - 1];
   if (!habit || (habit->access.region->undefined | warp.undefined(instruction.sources[0])) != 0)
-    return load_anew<T>(warp, instruction, lanes);
+    return load<T>(warp, instruction, lanes);
   ++habit->repeats;
   const u8* data = habit->access.region->data.get();
   for (const Reg result : instruction.results) {
@@ -225,6 +225,8 @@ void decode_load(Decoder& d) {
   if (type == Type::S8) run = pick.operator()<s8>();
   if (type == Type::S16) run = pick.operator()<s16>();
   Instruction& step = emit_access(d, run, 1, form);
+  // Habits are of whole words, as nearly all tiles are.
+  if (form.element_size >= 4) step.inner = form.element_size == 4 ? load_by_habit<u32> : load_by_habit<u64>;
   step.loads_an_argument = is_argument;
   for (const ptx::Operand& result : d.elements(0)) step.results.push_back(d.destination(result, type));
 }

@@ -38,8 +38,6 @@ def measure_shape(timer: Timer, definition: Definition, shape: Case, built: dict
         try:
             trial, outputs = contender(problem, expected)
             trial.prepare()
-            if kind == "torch.compile":
-                trial.call()  # It chooses its kernels with the timer, which must be free.
             microseconds = timer.time_roughly(trial.call)
             problem.check(outputs, expected)
             times[kind] = {"microseconds": microseconds}

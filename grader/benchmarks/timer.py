@@ -75,8 +75,7 @@ class Timer:
 
     def time_roughly(self, call: Callable[[], object]) -> float:
         """In µs, for calls that may be very slow: the median of seven samples, or of as many as fill 30 ms."""
-        if (first := self._sample(call)[0]) > 300_000:  # Loading its code is lost in so long a time.
-            return round(first, 2)
+        call()  # cuDNN can spend half a second on its first call at a shape.
         times: list[float] = []
         while len(times) < 7 and sum(times) < 30_000:
             times.append(self._sample(call)[0])

@@ -3,7 +3,7 @@
 // goes back to the plain ones: the mean, the variance, the output.
 #include "../common/standardize.cuh"
 
-constexpr int HELD = 2;  // packs for each thread
+constexpr int HELD = 3;  // packs for each thread
 
 template <class Row>
 __global__ void __launch_bounds__(MAX_THREADS)

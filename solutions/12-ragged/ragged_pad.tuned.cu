@@ -7,8 +7,9 @@
 #include "../common/single_pass_scan.cuh"
 
 constexpr int THREADS = 128;
-constexpr int SPAN = 512;                       // slots that a warp fills after one search
-constexpr int BLOCKS_PER_MULTIPROCESSOR = 256;  // Those that find no span leave at once.
+constexpr int SPAN = 512;  // slots that a warp fills after one search
+// For each multiprocessor. Blocks that find no span leave at once, but each takes about a nanosecond to start.
+constexpr int FEWEST_BLOCKS = 32, MOST_BLOCKS = 256;
 
 // Scans the padded lengths into offsets. Those fit an int, since `index` has that many elements.
 struct PaddedLengths {
@@ -103,6 +104,7 @@ __global__ void __launch_bounds__(THREADS)
 
 extern "C" void solve(const int64_t* offsets, int64_t* padded_offsets, int64_t* index, int lists, int target) {
   inclusive_scan<int>(PaddedLengths{offsets, padded_offsets, target}, lists + 1);
-  fill<<<BLOCKS_PER_MULTIPROCESSOR * gpu_attribute(cudaDevAttrMultiProcessorCount), THREADS>>>(offsets, padded_offsets,
-                                                                                               index, lists);
+  const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount);
+  const int blocks = std::clamp(pieces(lists, THREADS), FEWEST_BLOCKS * multiprocessors, MOST_BLOCKS * multiprocessors);
+  fill<<<blocks, THREADS>>>(offsets, padded_offsets, index, lists);
 }

@@ -2,9 +2,11 @@
 """Measures the emulator with every check on: its speed beside Oclgrind's, and how its cost grows with size.
 
 Times are CPU seconds, less those of a run that launches nothing. Each is the least of three runs.
+Name another build's `pmpp` to compare with that too.
 """
 
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -25,8 +27,8 @@ def least(command: list[str], folder: Path | None = None) -> Cost:
     return min((measure(command, folder=folder) for _ in range(3)), key=lambda cost: cost.cpu)
 
 
-def emulate(kernel: str, size: int) -> Cost:
-    return least([PMPP, "run", str(HERE / "kernels.cu"), "--", kernel, str(size)])
+def emulate(kernel: str, size: int, grader: str = PMPP) -> Cost:
+    return least([grader, "run", str(HERE / "kernels.cu"), "--", kernel, str(size)])
 
 
 def oclgrind_seconds(side: int) -> float:
@@ -51,6 +53,11 @@ def main() -> None:
         print(f"{kernel:10} {rates[kernel] / 1e6:17.1f} {unit:13} {time_ratio:11.1f}x {memory:>14}")
     once, loop = (emulate(kernel, KERNELS["streaming"][0]).cpu - idle.cpu for kernel in ("streaming", "loop"))
     print(f"A loop of 2,000 of the smaller streaming launch takes {loop / once:.1f} times as long as one.")
+    for other in sys.argv[1:]:
+        its_idle = emulate("nothing", 256, other).cpu
+        for kernel, (size, _) in KERNELS.items():
+            its_rate = 10 * size / (emulate(kernel, 10 * size, other).cpu - its_idle)
+            print(f"{kernel} is {rates[kernel] / its_rate:.2f} times as fast as with {other}.")
     if shutil.which("oclgrind-kernel") is None:
         raise SystemExit("Install Oclgrind to compare with it.")
     theirs = (OCLGRIND_SIDE**3 - 16**3) / (oclgrind_seconds(OCLGRIND_SIDE) - oclgrind_seconds(16))

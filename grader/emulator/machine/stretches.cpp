@@ -38,7 +38,11 @@ class Planner {
       slots_[reg.slot] = {.is_fixed = !differs_between_blocks(special), .is_special = true};
     for (u32 index = 0; index < code_.size();) index = can_join(code_[index]) ? gather(index) : pass_over(index);
     for (u32 index = 0; index < code_.size(); ++index) {
-      if (code_[index].stretch != 0) assign_tasks(program_.stretches[code_[index].stretch - 1], index);
+      if (code_[index].stretch == 0) continue;
+      Stretch& stretch = program_.stretches[code_[index].stretch - 1];
+      assign_tasks(stretch, index);
+      // A step that stands alone is quicker to check by itself.
+      if (stretch.steps == 1 && !stretch.tasks.empty()) code_[index].stretch = 0;
     }
     number_habits();
   }

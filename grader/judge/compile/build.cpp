@@ -23,10 +23,20 @@ namespace {
 constexpr Seconds COMPILE_LIMIT{300};
 constexpr rlim_t COMPILER_MEMORY = rlim_t{8} << 30;
 
+/// Files that use Thrust or CUB take too long to build for a second try.
+bool expects_extended_lambdas(const Recipe& recipe) {
+  const auto asks = [](const NvccOption& option) { return option.name.ends_with("extended-lambda"); };
+  const auto may_use = [](const SourceFile& source) {
+    return contains(source.text, "thrust/") || contains(source.text, "cub/") ||
+           contains(source.text, "EXTENDED_LAMBDA");
+  };
+  return std::ranges::any_of(recipe.options, asks) || std::ranges::any_of(recipe.sources, may_use);
+}
+
 std::vector<std::string> compile_options(const Recipe& recipe, const std::string& architecture) {
   std::vector<std::string> options = Build::nvcc();
   const auto add = [&](std::initializer_list<std::string> more) { options.insert(options.end(), more); };
-  add({"-std=c++17", "--extended-lambda", "-Xcompiler=-fPIC,-g1", "-Xptxas=-v", recipe.debug ? "-G" : "-lineinfo"});
+  add({"-std=c++17", "-Xcompiler=-fPIC,-g1", "-Xptxas=-v", recipe.debug ? "-G" : "-lineinfo"});
   if (architecture.empty()) {
     // Unoptimised host code keeps the line of each call to the runtime.
     add({"-O0"});
@@ -35,6 +45,7 @@ std::vector<std::string> compile_options(const Recipe& recipe, const std::string
     // The stand-in reads each kernel's parameters from its PTX.
     add({"-O2", "--no-compress", fmt::format("-gencode=arch=compute_{0},code=[compute_{0},sm_{0}]", architecture)});
   }
+  if (recipe.extends_lambdas || expects_extended_lambdas(recipe)) add({"--extended-lambda"});
   if (uses_openmp(recipe)) add({"-Xcompiler=-fopenmp"});
   if (recipe.sources.size() > 1 || recipe.nests_launches) add({"-rdc=true"});
   if (!recipe.is_submission()) add({"-Xcompiler=-idirafter,pmpp_spare_headers"});
@@ -163,6 +174,11 @@ std::optional<Finding> compile_and_link(Build& build) {
   for (std::size_t i = 0; i < recipe.sources.size(); ++i) {
     const std::string file = recipe.is_submission() ? WRAPPER_FILE : recipe.copy_name(i);
     Finished compiled = compile(build, file, recipe.architecture);
+    if (compiled.status != 0 && !compiled.timed_out && !was_stopped(compiled) && !recipe.extends_lambdas &&
+        !expects_extended_lambdas(recipe)) {
+      build.recipe.extends_lambdas = true;
+      compiled = compile(build, file, recipe.architecture);
+    }
     if (compiled.status != 0 && recipe.is_for_emulator() && needs_relocatable_code(compiled.output)) {
       build.recipe.nests_launches = true;
       compiled = compile(build, file, recipe.architecture);

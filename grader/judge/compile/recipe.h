@@ -37,6 +37,9 @@ struct Recipe {
   bool timed = false;
   /// Kernels launch kernels, which takes relocatable code.
   bool nests_launches = false;
+  /// Set by the build if it fails without nvcc's `--extended-lambda`, whose headers make a small file take half as long
+  /// again.
+  bool extends_lambdas = false;
   /// A program that `pmpp nvcc` has built, in place of sources.
   fs::path program{};
   Confine confine{};

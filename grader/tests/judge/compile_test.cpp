@@ -20,6 +20,19 @@ struct Broken {
 
 }  // namespace
 
+TEST_CASE("a file may use a lambda on the device, or what the headers for those bring with them") {
+  const std::array<std::string, 2> bodies = {"add<<<1, 1>>>([=] __device__ { *sum = n; });",
+                                             "std::function<void()> nothing;"};
+  on_all_cores(bodies, [](const std::string& body) {
+    const std::string text =
+        "template <class F> __global__ void add(F f) { f(); }\n"
+        "void solve(const float*, float* sum, int n) { " +
+        body + " }\n";
+    CHECK_FALSE(
+        build({.sources = {{"a.cu", text}}, .parameters = exercise("vectorsum").parameters})->failure.has_value());
+  });
+}
+
 TEST_CASE("a file that does not build gets a plain message about the learner's line") {
   const std::vector<Broken> files = {
       {"", "the file is empty", 0, "void solve(const float* x, float* sum, int n)"},

@@ -94,7 +94,7 @@ PMPP_VECTORISED void load_by_habit(Warp& warp, const Instruction& instruction, L
   const u8* data = habit->access.region->data.get();
   for (const Reg result : instruction.results) {
     gather<T>(warp.lanes<Stored<T>>(result), std::exchange(data, data + sizeof(T)), habit->access);
-    warp.define(result, ALL_LANES);
+    warp.validity[result.slot].undefined = 0;
   }
   for (Observer* observer : warp.block.hearing_habits) observer->on_access(habit->access);
 }

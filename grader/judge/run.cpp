@@ -54,6 +54,16 @@ emulator::GpuModel device_for(const emulator::GpuModel& timed, const Build& buil
   return built.recipe.for_hopper ? device.as_hopper() : device;
 }
 
+/// `check` settles these in an unoptimised build. A program may not be safe to run twice, so its user must.
+void soften_moved_code(std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    if (finding.sign != Sign::MovedByTheCompiler || !finding.fails()) continue;
+    finding.severity = Severity::Warning;
+    finding.advice +=
+        "\nnvcc has moved this, and the source may never do it. Run with -G, where it is an error if it does.";
+  }
+}
+
 bool is_a_program(const fs::path& file) {
   std::string start(4, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
@@ -153,6 +163,7 @@ RunResult run_program(const RunOptions& options) {
   dprintf(options.output, "%s", device.machine().printed.c_str());
   if (result.exit_code == 0 && !device.log().has_error()) device.report_leaks(0);
   result.findings = with_flat_indices_named(device.log().findings(), sources.texts());
+  soften_moved_code(result.findings);
   result.profile = device.profiler().take();
   result.sources = sources.texts();
   result.kernel_microseconds = clock.kernel_microseconds();

@@ -86,8 +86,8 @@ void start_warp(Warp& warp) {
   const Launch& launch = warp.launch;
   const u64 threads = std::min<u64>(launch.block.count() - warp.thread(0), WARP_SIZE);
   warp.live = ALL_LANES >> (WARP_SIZE - threads);
-  warp.paths.resize(1);
-  warp.paths[0] = {.next = launch.program.routines[0].entry, .lanes = warp.live};
+  warp.paths.clear();
+  warp.paths.push_back({.next = launch.program.routines[0].entry, .lanes = warp.live});
   std::memcpy(warp.validity.data(), launch.first_validity.data(), warp.validity.size() * sizeof(Validity));
   warp.runs = warp.executed = 0;
   if (warp.stack.size > 0) open_frame(warp, warp.live, launch.chains[0]);

@@ -32,10 +32,10 @@ class Planner {
     for (const Instruction& step : code_) {
       for (const Reg reg : written_by(step)) ++slots_[reg.slot].writers;
     }
-    slots_[0].is_fixed = true;
-    for (const auto& [reg, value] : program_.constants) slots_[reg.slot].is_fixed = true;
+    slots_[0] = {.is_fixed = true, .is_always_defined = true};
+    for (const auto& [reg, value] : program_.constants) slots_[reg.slot] = slots_[0];
     for (const auto& [reg, special] : program_.specials)
-      slots_[reg.slot] = {.is_fixed = !differs_between_blocks(special), .is_special = true};
+      slots_[reg.slot] = {.is_fixed = !differs_between_blocks(special), .is_always_defined = true};
     for (u32 index = 0; index < code_.size();) index = can_join(code_[index]) ? gather(index) : pass_over(index);
     for (u32 index = 0; index < code_.size(); ++index) {
       if (code_[index].stretch == 0) continue;
@@ -52,7 +52,7 @@ class Planner {
     u32 writers = 0;
     u32 last_seen_in = 0;   ///< a stretch's number
     bool is_fixed = false;  ///< it has the same value whenever it is defined, in all the blocks that take one seat
-    bool is_special = false;
+    bool is_always_defined = false;  ///< wherever a later step reads it
     bool outlives_a_stretch = false;
   };
 
@@ -83,16 +83,18 @@ class Planner {
       const Instruction& step = code_[first + stretch.steps];
       for (const Reg source : step.sources) {
         SlotUse& use = slots_[source.slot];
-        if (use.writers == 0 && (use.is_fixed || use.is_special)) continue;
         if (std::exchange(use.last_seen_in, number) == number) continue;
         use.outlives_a_stretch = true;
-        stretch.inputs.push_back(source.slot);
+        if (!use.is_always_defined) stretch.inputs.push_back(source.slot);
       }
       const bool is_fixed = has_fixed_results(step);
       if (is_fixed) program_.preparations.push_back(first + stretch.steps);
       for (const Reg result : written_by(step)) {
         slots_[result.slot].last_seen_in = number;
         slots_[result.slot].is_fixed = is_fixed;
+        // Every thread starts with this stretch.
+        slots_[result.slot].is_always_defined =
+            first == 0 && stretch.inputs.empty() && slots_[result.slot].writers == 1;
       }
     }
     return first + stretch.steps;

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tests/cli/support/learner.h"
 #include "tests/support/harness.h"
 
 namespace pmpp::test {
@@ -73,6 +74,25 @@ TEST_CASE("run names each mistake of a whole program once, on its line") {
   const RunResult clean = run_program({.files = {file}, .arguments = {"none"}});
   CHECK_MESSAGE(clean.findings.empty(), report_of(clean));
   CHECK(clean.exit_code == 0);
+}
+
+TEST_CASE("a test that nvcc has moved is a warning under run, and an error with -G only if the source makes it") {
+  const TemporaryFolder folder;
+  const auto output = [&](const std::string& name, const char* option, int exit_code) {
+    const fs::path file = folder.path() / "flag.cu";
+    write_file(file, read_file(test_file("cases/vectoradd." + name + ".cu")) + R"(
+int main() {
+  half* all;
+  cudaMalloc(&all, 6000);
+  cudaMemset(all, 0, 6000);
+  solve(all, all + 1000, all + 2000, 1000);
+  cudaFree(all);
+})");
+    return output_of(run_pmpp({"run", file, option}), exit_code);
+  };
+  CHECK_SAYS(output("ok_flag_of_one_thread", "-O3", 0), "Run with -G");
+  CHECK_SAYS(output("ok_flag_of_one_thread", "-G", 0), "0 errors, 0 warnings");
+  CHECK_SAYS(output("flag_of_another_thread", "-G", 1), "race: ");
 }
 
 }  // namespace pmpp::test

@@ -12,7 +12,7 @@ from places import ROOT
 RESULTS = ROOT / "docs/benchmarks/h100.json"
 
 
-def run(script: Path, *arguments: Path) -> subprocess.CompletedProcess[str]:
+def run(script: Path, *arguments: Path | str) -> subprocess.CompletedProcess[str]:
     return subprocess.run([sys.executable, "-B", script, *arguments], capture_output=True, text=True, check=False)
 
 
@@ -30,14 +30,11 @@ def test_the_tables_and_the_roofline_are_drawn_from_the_results(tmp_path: Path) 
     (tmp_path / "docs/benchmarks").mkdir(parents=True)
     page = (ROOT / "docs/benchmarks.md").read_text(encoding="utf-8")
     (tmp_path / "docs/benchmarks.md").write_text(page.replace("| vectoradd |", "| stale |"), encoding="utf-8")
-    assert run(tmp_path / "grader/benchmarks/report.py", RESULTS).returncode == 0
+    sweep = RESULTS.with_suffix(".sweep.json")
+    assert run(tmp_path / "grader/benchmarks/report.py", RESULTS, "--sweep", sweep).returncode == 0
     for name in ("docs/benchmarks.md", "docs/benchmarks/roofline.svg"):
         assert (tmp_path / name).read_bytes() == (ROOT / name).read_bytes()
-    untimed = (
-        "attention, compact, cross_entropy, decode, int4_matvec, layernorm_backward, segmented_scan, sort_pairs,"
-        " spmv_csr, top_k"
-    )
-    assert f"Tuned solutions that are not measured: {untimed}.\n" in page
+    assert "not measured" not in page
 
 
 @pytest.mark.parametrize(

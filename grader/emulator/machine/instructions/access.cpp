@@ -209,6 +209,12 @@ PMPP_VECTORISED bool Regions::find_stride() {
       !(base_.wide ? strides_within(warp_.lanes<u64>(base_), shift, limit, access_)
                    : strides_within(warp_.lanes<u32>(base_), static_cast<u32>(shift), limit, access_)))
     return false;
+  // The warps that follow will most likely take the rows that follow.
+  constexpr u32 AHEAD = 1024, CACHE_LINE = 64;
+  if (space == Space::Global && access_.stride.first + u64{AHEAD} + CACHE_LINE < limit) {
+    __builtin_prefetch(region->data.get() + access_.stride.first + AHEAD);
+    __builtin_prefetch(region->data.get() + access_.stride.first + AHEAD + CACHE_LINE);
+  }
   access_.region = region;
   access_.lanes = std::exchange(remaining_, 0);
   return true;

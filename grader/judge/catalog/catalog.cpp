@@ -1,4 +1,4 @@
-#include "judge/catalog/case_name.h"
+#include "judge/catalog/catalog.h"
 
 #include <dlfcn.h>
 #include <strings.h>

@@ -55,12 +55,10 @@ emulator::GpuModel device_for(const emulator::GpuModel& timed, const Build& buil
 }
 
 /// `check` settles these in an unoptimised build. A program may not be safe to run twice, so its user must.
-void soften_moved_code(std::vector<Finding>& findings) {
+void advise_on_moved_code(std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
     if (finding.sign != Sign::MovedByTheCompiler || !finding.fails()) continue;
-    finding.severity = Severity::Warning;
-    finding.advice +=
-        "\nnvcc has moved this, and the source may never do it. Run with -G, where it is an error if it does.";
+    finding.advice += "\nnvcc has moved this. If the source never does it, a run with -G finds nothing.";
   }
 }
 
@@ -163,7 +161,7 @@ RunResult run_program(const RunOptions& options) {
   dprintf(options.output, "%s", device.machine().printed.c_str());
   if (result.exit_code == 0 && !device.log().has_error()) device.report_leaks(0);
   result.findings = with_flat_indices_named(device.log().findings(), sources.texts());
-  soften_moved_code(result.findings);
+  advise_on_moved_code(result.findings);
   result.profile = device.profiler().take();
   result.sources = sources.texts();
   result.kernel_microseconds = clock.kernel_microseconds();

@@ -76,7 +76,7 @@ TEST_CASE("run names each mistake of a whole program once, on its line") {
   CHECK(clean.exit_code == 0);
 }
 
-TEST_CASE("a test that nvcc has moved is a warning under run, and an error with -G only if the source makes it") {
+TEST_CASE("run says when nvcc has moved the test at fault, and -G then tells right code from wrong") {
   const TemporaryFolder folder;
   const auto output = [&](const std::string& name, const char* option, int exit_code) {
     const fs::path file = folder.path() / "flag.cu";
@@ -90,7 +90,7 @@ int main() {
 })");
     return output_of(run_pmpp({"run", file, option}), exit_code);
   };
-  CHECK_SAYS(output("ok_flag_of_one_thread", "-O3", 0), "Run with -G");
+  CHECK_SAYS(output("ok_flag_of_one_thread", "-O3", 1), "nvcc has moved this");
   CHECK_SAYS(output("ok_flag_of_one_thread", "-G", 0), "0 errors, 0 warnings");
   CHECK_SAYS(output("flag_of_another_thread", "-G", 1), "race: ");
 }

@@ -49,8 +49,13 @@ LaneMask pass_guard(Warp& warp, const Instruction& instruction, LaneMask lanes) 
 #pragma GCC unroll 1
   for (const u32 slot : stretch.inputs) undefined |= validity[slot].undefined;
   if ((undefined & lanes) != 0) return false;
+  if (lanes == ALL_LANES) {
 #pragma GCC unroll 1
-  for (const u32 slot : stretch.outputs) validity[slot].undefined &= ~lanes;
+    for (const u32 slot : stretch.outputs) validity[slot].undefined = 0;
+  } else {
+#pragma GCC unroll 1
+    for (const u32 slot : stretch.outputs) validity[slot].undefined &= ~lanes;
+  }
   const Instruction* const code = program.code.data();
   for (const Stretch::Task& task : stretch.tasks) task.run(warp, code[task.step], lanes | task.also);
   return true;

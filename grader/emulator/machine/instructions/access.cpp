@@ -192,7 +192,8 @@ Regions::Target Regions::target_of(int lane) const {
     target.region = &warp_.stack;
   } else {
     Region*& remembered = warp_.launch.last_region[access_.instruction.index];
-    if (remembered == nullptr || !remembered->holds(first, 1)) remembered = nearest_region(warp_, target.space, first);
+    if (remembered == nullptr || first - remembered->base >= remembered->size) [[unlikely]]
+      remembered = nearest_region(warp_, target.space, first);
     target.region = remembered;
   }
   if (target.region == nullptr) return target;

@@ -65,8 +65,7 @@ class SampledRun {
 
   Region* lend(HostArray& array, bool has_true_values) {
     const bool is_known = array.role != Role::Output && has_true_values;
-    Region* region =
-        array.bytes() > emulator::LARGEST_REGION ? nullptr : emulator_.lend(array.bytes(), array.is_pinned, !is_known);
+    Region* region = emulator_.lend(array.bytes(), array.is_pinned, !is_known);
     if (region == nullptr) return nullptr;
     region->name = array.name;
     if (is_known) region->data = std::move(array.data);

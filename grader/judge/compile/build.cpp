@@ -25,6 +25,7 @@ constexpr rlim_t COMPILER_MEMORY = rlim_t{8} << 30;
 
 /// Files that use Thrust or CUB take too long to build for a second try.
 bool expects_extended_lambdas(const Recipe& recipe) {
+  if (recipe.extends_lambdas) return true;
   const auto asks = [](const NvccOption& option) { return option.name.ends_with("extended-lambda"); };
   const auto may_use = [](const SourceFile& source) {
     return contains(source.text, "thrust/") || contains(source.text, "cub/") ||
@@ -45,7 +46,7 @@ std::vector<std::string> compile_options(const Recipe& recipe, const std::string
     // The stand-in reads each kernel's parameters from its PTX.
     add({"-O2", "--no-compress", fmt::format("-gencode=arch=compute_{0},code=[compute_{0},sm_{0}]", architecture)});
   }
-  if (recipe.extends_lambdas || expects_extended_lambdas(recipe)) add({"--extended-lambda"});
+  if (expects_extended_lambdas(recipe)) add({"--extended-lambda"});
   if (uses_openmp(recipe)) add({"-Xcompiler=-fopenmp"});
   if (recipe.sources.size() > 1 || recipe.nests_launches) add({"-rdc=true"});
   if (!recipe.is_submission()) add({"-Xcompiler=-idirafter,pmpp_spare_headers"});
@@ -174,8 +175,7 @@ std::optional<Finding> compile_and_link(Build& build) {
   for (std::size_t i = 0; i < recipe.sources.size(); ++i) {
     const std::string file = recipe.is_submission() ? WRAPPER_FILE : recipe.copy_name(i);
     Finished compiled = compile(build, file, recipe.architecture);
-    if (compiled.status != 0 && !compiled.timed_out && !was_stopped(compiled) && !recipe.extends_lambdas &&
-        !expects_extended_lambdas(recipe)) {
+    if (compiled.status != 0 && !compiled.timed_out && !was_stopped(compiled) && !expects_extended_lambdas(recipe)) {
       build.recipe.extends_lambdas = true;
       compiled = compile(build, file, recipe.architecture);
     }

@@ -108,8 +108,8 @@ ROUTES = {
         "rows=2048,cols=131072",
         {
             "slices": [],
-            # The slices keep their size. More of them might not all fit on the GPU, and would then wait for ever.
-            "wide loads": [Edit("WIDE = FULL_PACK<Bf16>;", "WIDE = 2;"), Edit("int HELD = 8;", "int HELD = 32;")],
+            # With 8 narrow packs, a small GPU might lack room for all the slices of a row, and would wait for ever.
+            "wide loads": [Edit("WIDE = FULL_PACK<Bf16>;", "WIDE = 2;"), Edit("int HELD = 8;", "int HELD = 16;")],
             "prefetch": [never("prefetch_range(")],
         },
     ),
@@ -158,7 +158,8 @@ ROUTES = {
             "no conversions": [
                 Edit(
                     "__hsub2(raised, offset)",
-                    "half2(__int2half_rn(int(word >> 4 * i & 15) - 8), __int2half_rn(int(word >> 4 * i + 16 & 15) - 8))",
+                    "half2(__int2half_rn(int(word >> 4 * i & 15) - 8),"
+                    " __int2half_rn(int(word >> 4 * i + 16 & 15) - 8))",
                 )
             ],
             "lop3": [Edit('asm("lop3', 'pair = (word >> i / 2 * 8 & mask) | base;\n  if (false) asm("lop3')],

@@ -1,12 +1,14 @@
-"""Redraws the tables of docs/benchmarks.md and its roofline from results files."""
+"""Redraws the tables of docs/benchmarks.md, its roofline and the times of the lessons' steps from results files."""
 
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import roofline
+from definitions import case_name
 from measure import ROOT
 from results import Record, fastest_peer, microseconds, read, shape_name
+from step_edits import ROUTES
 from sweep_table import sweep_table
 
 DOCS = ROOT / "docs"
@@ -110,10 +112,36 @@ def with_part(page: str, begin: str, lines: Iterable[str]) -> str:
     return f"{before}{begin}\n\n{middle}\n\n{END}{after}"
 
 
+def with_step_times(lesson: str, exercise: str, records: Sequence[Record]) -> str:
+    """Rewrites the last cell of each row in the exercise's table of steps. A step with no time gets an empty one."""
+    route, marker = ROUTES[exercise], f"<!-- report.py times the steps of {exercise} -->\n\n"
+    before, _, rest = lesson.partition(marker)
+    shown, _, after = rest.partition("\n\n")
+    lines = shown.splitlines()
+    if len(lines) != 2 + len(route.steps):
+        raise ValueError(f"{route.chapter} needs a table of {len(route.steps)} steps after {marker.strip()}")
+    own = (one for one in records if (one["exercise"], case_name(one["shape"])) == (exercise, route.case))
+    record: Record = next(own, {"times": {}, "failures": {}})
+    for row, step in enumerate(route.steps, 2):
+        lines[row] = f"{lines[row].rsplit('|', 2)[0]}| {time_cell(record, step)} |"
+    return before + marker + "\n".join(lines) + "\n\n" + after
+
+
+def timed_lessons(steps: Path) -> dict[Path, str]:
+    """The text that each lesson with a table of steps should have."""
+    records = read(steps)["results"]
+    lessons: dict[Path, str] = {}
+    for exercise, route in ROUTES.items():
+        path = ROOT / "chapters" / route.chapter / "README.md"
+        lessons[path] = with_step_times(lessons.get(path) or path.read_text(encoding="utf-8"), exercise, records)
+    return lessons
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, nargs="+", help="files that compare.py wrote, the newest first")
     parser.add_argument("--sweep", type=Path, help="a file that sweep.py wrote; without it, that table stays as it is")
+    parser.add_argument("--steps", type=Path, help="a file that steps.py wrote; without it, no lesson changes")
     arguments = parser.parse_args()
     page = DOCS / "benchmarks.md"
     try:
@@ -124,10 +152,13 @@ def main() -> None:
             if "seed" not in sweep:
                 raise ValueError(f"{arguments.sweep} was not written by sweep.py")
             text = with_part(text, BEGIN_SWEEP, sweep_table(sweep))
+        lessons = timed_lessons(arguments.steps) if arguments.steps else {}
     except (OSError, ValueError) as error:
         parser.error(str(error))
 
     page.write_text(text, encoding="utf-8")
+    for path, lesson in lessons.items():
+        path.write_text(lesson, encoding="utf-8")
     picture = DOCS / "benchmarks/roofline.svg"
     picture.write_text(roofline.draw(results), encoding="utf-8")
 

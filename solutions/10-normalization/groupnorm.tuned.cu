@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(MAX_THREADS)
   if (!Row::IS_SPLIT && later < rows.count) prefetch_range(x, later * rows.cols, (later + 1) * rows.cols);
   const Standardize standardize = standardizer(group, rows.cols, eps);
   const int first_channel = row % channels.groups * channels.in_group;
-  group.write_packs(y, [&](Pack<float, Row::WIDTH> pack, int col) {
+  group.write_packs(y, [&](auto pack, int col) {
     const int channel = first_channel + channels.within_group(col);
     const float gain = __ldg(&weight[channel]), shift = __ldg(&bias[channel]);
     for (float& value : pack.items) value = standardize(value) * gain + shift;
@@ -38,7 +38,7 @@ extern "C" void solve(const float* x, const float* weight, const float* bias, fl
                       int spatial, int groups, float eps) {
   const Channels layout = {groups, channels / groups, (1ULL << FRACTION_BITS) / spatial + 1};
   const int cols = layout.in_group * spatial, ahead = blocks_ahead(cols * sizeof(float));
-  // A pack must not straddle two channels.
+  // The elements that change together must be in one channel.
   with_held_rows<float, HELD>(batch * groups, cols, spatial, [&](auto kind, dim3 grid, dim3 block, Rows all) {
     group_norm<typename decltype(kind)::Type><<<grid, block>>>(x, weight, bias, y, all, layout, eps, ahead);
   });

@@ -3,15 +3,15 @@
 // goes back to the plain ones: the mean, the variance, the output.
 #include "../common/standardize.cuh"
 
-constexpr int HELD = 3;  // packs for each thread
+constexpr int HELD = 5;  // packs for each thread
 
 template <class Row>
 __global__ void __launch_bounds__(MAX_THREADS)
     layer_norm(const float* x, const float* weight, const float* bias, float* y, Rows rows, float eps) {
-  constexpr int N = Row::WIDTH;
   Row row(x, rows);
   const Standardize standardize = standardizer(row, rows.cols, eps);
-  row.write_packs(y, [&](Pack<float, N> pack, int col) {
+  row.write_packs(y, [&](auto pack, int col) {
+    constexpr int N = decltype(pack)::SIZE;
     // Every row uses the same weights and biases, so they stay in the L1 cache.
     const auto weights = load_cached<N>(&weight[col]), biases = load_cached<N>(&bias[col]);
     for (int i = 0; i < N; ++i) pack[i] = standardize(pack[i]) * weights[i] + biases[i];

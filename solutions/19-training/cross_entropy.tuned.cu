@@ -5,8 +5,8 @@
 
 #include "../common/exp_sum.cuh"
 #include "../common/prefetch.cuh"
+#include "../common/row_packing.cuh"
 #include "../common/status_word.cuh"
-#include "../common/team.cuh"
 
 using Bf16 = __nv_bfloat16;
 
@@ -106,8 +106,8 @@ __global__ void __launch_bounds__(THREADS, BLOCKS) loss_and_grad(Job job) {
   const int target = spare ? 0 : start + job.labels[row];
 
   // A row of odd length may start anywhere. Packs cover its aligned middle, and single scores its two ends.
-  const int alignment = lanes < WARP ? N : WARP;
-  const int middle = min((start + alignment - 1) & -alignment, end), tail = middle + (end - middle) / N * N;
+  const Middle columns = middle_of<Packing<N, (N > 1)>>(start, end - start);
+  const int middle = start + columns.begin, tail = start + columns.end;
   const int first = middle + slice * HELD * lanes * N;
   const Share<1, 1> left(job.logits, start + threadIdx.x, slice == 0 ? middle : 0, 0);
   const Share<1, 1> right(job.logits, tail + threadIdx.x, slice == 0 ? end : 0, 0);

@@ -6,38 +6,50 @@
 /// left to right.
 #pragma once
 
-#include "team.cuh"
+#include "row_packing.cuh"
 
 // Elements for each thread: enough to pay for the shuffles at the end. It has them all in flight at once.
 constexpr int ROW_BATCH = 3 * FULL_PACK<float>;
 
-template <class Op, int N, class Result>
+// If a load and its use had one guard, the compiler would put them side by side, and wait for each load in turn.
+template <class Op, int N>
+__device__ Pack<float, N> load_or_pad(const float* x, int at, bool inside) {
+  Pack<float, N> pack;
+  for (float& element : pack.items) element = Op::padding();
+  if (inside) pack = load_streaming<N>(&x[at]);
+  return pack;
+}
+
+template <class Op, class P, class Result>
 __global__ void __launch_bounds__(MAX_THREADS) reduce_each_row(const float* x, Result* out, int rows, int cols) {
-  const int row = team_row();
+  constexpr int N = P::WIDTH, PACKS = P::share(ROW_BATCH) / N;
+  const int row = team_row(), start = row * cols, end = row < rows ? cols : 0, step = blockDim.x * N;
+  const Middle middle = middle_of<P>(start, end);
+  const int left = threadIdx.x, right = middle.end + threadIdx.x;
+  const auto left_end = load_or_pad<Op, 1>(x, start + left, P::RAGGED && left < middle.begin);
+  const auto right_end = load_or_pad<Op, 1>(x, start + right, P::RAGGED && right < end);
+
   auto value = Op::identity();
-  constexpr int PACKS = ROW_BATCH / N;
-  const int end = row < rows ? cols : 0, step = blockDim.x * N;
 #pragma unroll 1
-  for (int first = threadIdx.x * N; first < end; first += PACKS * step) {
-    // If a load and its use had one guard, the compiler would put them side by side, and wait for each load in turn.
+  for (int first = middle.begin + threadIdx.x * N; first < middle.end; first += PACKS * step) {
     Pack<float, N> packs[PACKS];
 #pragma unroll
-    for (int k = 0; k < PACKS; ++k) {
-      for (float& element : packs[k].items) element = Op::padding();
-      if (first + k * step < end) packs[k] = load_streaming<N>(&x[row * cols + first + k * step]);
-    }
+    for (int k = 0; k < PACKS; ++k)
+      packs[k] = load_or_pad<Op, N>(x, start + first + k * step, first + k * step < middle.end);
 #pragma unroll
     for (int k = 0; k < PACKS; ++k) value = Op::add(value, packs[k], first + k * step);
   }
+  if constexpr (P::RAGGED) value = Op::merge(Op::add(Op::identity(), left_end, left), Op::add(value, right_end, right));
   value = team_reduce<Op>(value);
   if (threadIdx.x == 0 && row < rows) out[row] = Op::result(value);
 }
 
 template <class Op, class Result>
 void reduce_rows(const float* x, Result* out, int rows, int cols) {
-  with_pack_width<FULL_PACK<float>>(cols, [&](auto width) {
-    const auto [blocks, block] = team_for_each_row(rows, cols, ROW_BATCH);
-    reduce_each_row<Op, width><<<blocks, block>>>(x, out, rows, cols);
+  with_packing<float>(cols, cols, [&](auto packing) {
+    // Where a warp would need a second batch, that is quicker than a second warp and a barrier.
+    const auto [blocks, block] = packing.teams(rows, cols, cols <= WARP * ROW_BATCH ? ROW_BATCH : 2 * ROW_BATCH);
+    reduce_each_row<Op, decltype(packing)><<<blocks, block>>>(x, out, rows, cols);
   });
 }
 

@@ -9,9 +9,23 @@ constexpr int STRIP_ROWS = 16;
 constexpr int MAX_RADIUS = 8;
 constexpr int WIDTH = FULL_PACK<float>;  // columns for each lane
 
-// The lanes at each end of a warp only supply their columns to the others.
+// The lanes at each side of a strip only supply their columns to the others.
 __host__ __device__ constexpr int halo_lanes(int radius) { return pieces(radius, WIDTH); }
-__host__ __device__ constexpr int strip_cols(int radius) { return (WARP - 2 * halo_lanes(radius)) * WIDTH; }
+
+__host__ __device__ constexpr bool is_narrow(int width, int radius) {
+  return pieces(width, WIDTH) + 2 * halo_lanes(radius) <= WARP / 2;
+}
+
+// A strip is a warp wide. Those of a narrow image need fewer lanes, and several share a warp, one below the other.
+struct Strips {
+  int lanes, cols, in_warp, across;
+
+  __host__ __device__ Strips(int width, int radius, bool narrow)
+      : lanes(narrow ? pieces(width, WIDTH) + 2 * halo_lanes(radius) : WARP),
+        cols((lanes - 2 * halo_lanes(radius)) * WIDTH),
+        in_warp(WARP / lanes),
+        across(pieces(width, cols)) {}
+};
 
 // One over the number of positions within `radius` of `at` that lie in [0, size).
 __device__ float share(int at, int radius, int size) {
@@ -62,12 +76,12 @@ __device__ Pack<float> sum_across(Pack<float> columns) {
 
 template <int RADIUS, int N>
 __global__ void __launch_bounds__(THREADS) blur(const float* in, float* out, int height, int width) {
-  const int lane = threadIdx.x % WARP;
-  const int left = (blockIdx.x * THREADS + threadIdx.x) / WARP * strip_cols(RADIUS);
-  if (left >= width) return;  // The whole warp leaves, so no shuffle is short of a lane.
-  const int col = left + (lane - halo_lanes(RADIUS)) * WIDTH;
-  const bool writes = lane >= halo_lanes(RADIUS) && lane < WARP - halo_lanes(RADIUS);
-  const int top = blockIdx.y * STRIP_ROWS;
+  const Strips strips(width, RADIUS, N == 1 && is_narrow(width, RADIUS));
+  const int warp = (blockIdx.x * THREADS + threadIdx.x) / WARP;
+  const int strip = threadIdx.x % WARP / strips.lanes, lane = threadIdx.x % WARP % strips.lanes;
+  const int col = warp % strips.across * strips.cols + (lane - halo_lanes(RADIUS)) * WIDTH;
+  const int top = (warp / strips.across * strips.in_warp + strip) * STRIP_ROWS;
+  const bool writes = strip < strips.in_warp && lane >= halo_lanes(RADIUS) && lane < strips.lanes - halo_lanes(RADIUS);
 
   // The strips above and below load the rows of the halo at about the same time, so those come from memory only once.
   Pack<float> rows[STRIP_ROWS + 2 * RADIUS];
@@ -98,8 +112,11 @@ void launch(const float* in, float* out, int height, int width, int radius) {
   if constexpr (RADIUS < MAX_RADIUS) {
     if (radius > RADIUS) return launch<RADIUS + 1>(in, out, height, width, radius);
   }
-  const dim3 grid(pieces(width, THREADS / WARP * strip_cols(RADIUS)), pieces(height, STRIP_ROWS));
-  with_pack_width<WIDTH>(width, [&](auto n) { blur<RADIUS, n><<<grid, THREADS>>>(in, out, height, width); });
+  const Strips strips(width, RADIUS, is_narrow(width, RADIUS));
+  const int blocks = pieces(strips.across * pieces(height, strips.in_warp * STRIP_ROWS), THREADS / WARP);
+  // Narrow images go a pixel at a time, so that the kernel for packs has its strips' shape as constants.
+  with_pack_width<WIDTH>(strips.in_warp > 1 ? 1 : width,
+                         [&](auto n) { blur<RADIUS, n><<<blocks, THREADS>>>(in, out, height, width); });
 }
 
 extern "C" void solve(const float* in, float* out, int height, int width, int radius) {

@@ -9,20 +9,25 @@
 
 namespace hopper {
 
-constexpr int SLAB = BOX_COLS;          // how far along k one stage reaches
-constexpr int RING_BYTES = 192 * 1024;  // for all the stages
-constexpr int MOST_STAGES = 6;          // more would only delay the first slab
-constexpr int BAND_ROWS = 2048;         // of c; see Schedule::corner_of
+constexpr int SLAB = BOX_COLS;            // how far along k one stage reaches
+constexpr int SHARED_BYTES = 224 * 1024;  // for the stages and the outboxes
+constexpr int MOST_STAGES = 6;            // more would only delay the first slab
+constexpr int BAND_ROWS = 2048;           // of c; see Schedule::corner_of
 constexpr int WARP_ROWS = WGMMA_M / 4;
 
-/// A block computes M x N of c at a time, and CLUSTER blocks share their loads of b.
-template <int M_, int N_, int CLUSTER_>
+/// A warp fills one of its outboxes while TMA empties the other.
+using Outboxes = half[2][WARP_ROWS][BOX_COLS];
+
+/// A block computes M x N of c at a time. A cluster is DOWN blocks that share their loads of b, or ACROSS that share
+/// those of a.
+template <int M_, int N_, int DOWN_, int ACROSS_>
 struct Tiling {
-  static constexpr int M = M_, N = N_, CLUSTER = CLUSTER_;
+  static constexpr int M = M_, N = N_, DOWN = DOWN_, ACROSS = ACROSS_, CLUSTER = DOWN * ACROSS;
   static constexpr int CONSUMER_WARPS = M / WARP_ROWS, THREADS = (CONSUMER_WARPS + 1) * 32;
+  static constexpr int RING_BYTES = SHARED_BYTES - CONSUMER_WARPS * sizeof(Outboxes);
   static constexpr int STAGES = std::min<int>(RING_BYTES / ((M + N) * SLAB * sizeof(half)), MOST_STAGES);
-  static_assert(M % WGMMA_M == 0 && N % BOX_COLS == 0 && BAND_ROWS % (CLUSTER * M) == 0 && STAGES >= 2);
-  static_assert(SLAB / CLUSTER % 8 == 0, "each block's share of b must start where the swizzle does");
+  static_assert(M % WGMMA_M == 0 && N % BOX_COLS == 0 && (DOWN == 1 || ACROSS == 1) && STAGES >= 2);
+  static_assert(SLAB / DOWN % 8 == 0 && M / ACROSS % 8 == 0, "each block's share must start where the swizzle does");
 };
 
 template <class T>
@@ -31,7 +36,7 @@ struct Shared {
     half a[T::M][SLAB];
     half b[T::N / BOX_COLS][SLAB][BOX_COLS];
   } ring[T::STAGES];
-  half outboxes[T::CONSUMER_WARPS][2][WARP_ROWS][BOX_COLS];
+  Outboxes outboxes[T::CONSUMER_WARPS];
   Barrier full[T::STAGES];   // the stage's bytes have arrived
   Barrier empty[T::STAGES];  // every consumer in the cluster has finished with the stage
 };
@@ -45,29 +50,32 @@ struct Cursor {
   }
 };
 
-/// Cuts c into jobs. A job is a tile for each block of a cluster, one above the other, so all need the same part of b.
+/// Cuts c into jobs. A job is a tile for each block of a cluster.
 template <class T>
 struct Schedule {
   int down, across, jobs, slabs;
 
   Schedule(int m, int n, int k)
-      : down(pieces(m, T::CLUSTER * T::M)), across(pieces(n, T::N)), jobs(down * across), slabs(pieces(k, SLAB)) {}
+      : down(pieces(m, T::DOWN * T::M)),
+        across(pieces(n, T::ACROSS * T::N)),
+        jobs(down * across),
+        slabs(pieces(k, SLAB)) {}
 
   /// Where this block's tile starts. Jobs run down the columns of one band of rows after another, so that those in
   /// progress cover a near square, whose inputs stay in the L2 cache.
   __device__ int2 corner_of(int job) const {
-    constexpr int BAND = BAND_ROWS / (T::CLUSTER * T::M);
+    constexpr int BAND = BAND_ROWS / (T::DOWN * T::M);
     const int band_top = job / (BAND * across) * BAND, within = job % (BAND * across);
     const int height = min(BAND, down - band_top);
-    return make_int2(within / height * T::N,
-                     ((band_top + within % height) * T::CLUSTER + blockIdx.x % T::CLUSTER) * T::M);
+    return make_int2((within / height * T::ACROSS + blockIdx.x % T::ACROSS) * T::N,
+                     ((band_top + within % height) * T::DOWN + blockIdx.x % T::DOWN) * T::M);
   }
 };
 
 template <class T>
 __device__ void produce(Shared<T>& shared, const CUtensorMap& a, const CUtensorMap& b, Schedule<T> schedule) {
-  // Each block fetches its share of b's rows, and TMA delivers them to the whole cluster.
-  const int share = blockIdx.x % T::CLUSTER * (SLAB / T::CLUSTER);
+  // Each block fetches its share of the rows that the cluster has in common, and TMA delivers them to all.
+  const int a_share = blockIdx.x % T::ACROSS * (T::M / T::ACROSS), b_share = blockIdx.x % T::DOWN * (SLAB / T::DOWN);
   Cursor<T> at;
   for (int job = blockIdx.x / T::CLUSTER; job < schedule.jobs; job += gridDim.x / T::CLUSTER) {
     const int2 corner = schedule.corner_of(job);
@@ -76,10 +84,10 @@ __device__ void produce(Shared<T>& shared, const CUtensorMap& a, const CUtensorM
       Barrier& full = shared.full[at.stage];
       wait_for_phase(shared.empty[at.stage], at.parity ^ 1);
       arrive_expecting(full, sizeof(stage));
-      load_box<1>(stage.a[0], a, corner.y, slab * SLAB, full);
+      load_box<T::ACROSS>(stage.a[a_share], a, corner.y + a_share, slab * SLAB, full);
 #pragma unroll
       for (int box = 0; box < T::N / BOX_COLS; ++box)
-        load_box<T::CLUSTER>(stage.b[box][share], b, slab * SLAB + share, corner.x + box * BOX_COLS, full);
+        load_box<T::DOWN>(stage.b[box][b_share], b, slab * SLAB + b_share, corner.x + box * BOX_COLS, full);
     }
   }
   // The block must not end while another may still arrive at its barriers.
@@ -111,10 +119,10 @@ __device__ void multiply_tile(float (&sums)[T::N / 2], Shared<T>& shared, Cursor
   if (lane < T::CLUSTER) arrive_in_block(shared.empty[last_stage], lane);
 }
 
-/// Sends a warp's 16 rows to c, box by box. It fills one outbox while TMA empties the other.
+/// Sends a warp's 16 rows to c, box by box.
 template <class T>
-__device__ void store_rows(const float (&sums)[T::N / 2], half (&outboxes)[2][WARP_ROWS][BOX_COLS], int& turn,
-                           const CUtensorMap& c, int top, int left) {
+__device__ void store_rows(const float (&sums)[T::N / 2], Outboxes& outboxes, int& turn, const CUtensorMap& c, int top,
+                           int left) {
   const int lane = threadIdx.x % 32, row = lane % WARP_ROWS;
 #pragma unroll
   for (int box = 0; box < T::N / BOX_COLS; ++box, turn ^= 1) {
@@ -184,8 +192,8 @@ void launch(const half* a, const half* b, half* c, int m, int n, int k) {
   const cudaLaunchConfig_t config = {dim3(blocks), dim3(T::THREADS),      sizeof(Shared<T>), 0,
                                      &cluster,     T::CLUSTER > 1 ? 1 : 0};
   allow_shared_bytes(multiply<T>, sizeof(Shared<T>));
-  cudaLaunchKernelEx(&config, multiply<T>, describe_matrix(a, m, k, T::M), describe_matrix(b, k, n, SLAB / T::CLUSTER),
-                     describe_matrix(c, m, n, WARP_ROWS), schedule);
+  cudaLaunchKernelEx(&config, multiply<T>, describe_matrix(a, m, k, T::M / T::ACROSS),
+                     describe_matrix(b, k, n, SLAB / T::DOWN), describe_matrix(c, m, n, WARP_ROWS), schedule);
 }
 
 }  // namespace hopper

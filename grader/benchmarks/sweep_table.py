@@ -9,13 +9,18 @@ from results import Record, fastest_peer, microseconds, shape_name
 LEAST_MICROSECONDS = 20  # of a peer's time. Below this, a ratio says more of the launch than of the kernel.
 
 
+def counting_peer(record: Record) -> str | None:
+    """The fastest peer, if it is slow enough for the shape to count."""
+    peer = fastest_peer(record)
+    return peer if peer and microseconds(record, peer) >= LEAST_MICROSECONDS else None
+
+
 def speed_ups(records: Sequence[Record]) -> Iterator[tuple[float, str]]:
     """Of each shape that counts. Where the tuned solution was wrong, it is 0."""
     for record in records:
-        peer = fastest_peer(record)
         if "tuned" not in record["times"]:
             yield 0, shape_name(record)
-        elif peer and microseconds(record, peer) >= LEAST_MICROSECONDS:
+        elif peer := counting_peer(record):
             yield microseconds(record, peer) / microseconds(record, "tuned"), shape_name(record)
 
 
@@ -26,8 +31,7 @@ def weakest_shapes(records: Sequence[Record], exercise: str) -> list[Case]:
     """
 
     def counts(record: Record) -> bool:
-        peer = fastest_peer(record)
-        return "tuned" in record["times"] and peer is not None and microseconds(record, peer) >= LEAST_MICROSECONDS
+        return "tuned" in record["times"] and counting_peer(record) is not None
 
     def promise(record: Record) -> tuple[bool, float]:
         time = microseconds(record, "tuned")

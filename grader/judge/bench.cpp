@@ -73,28 +73,31 @@ class Contender {
 
 class Bench {
  public:
-  Bench(const NamedExercise& exercise, const CheckOptions& options, BenchResult& result)
-      : exercise_(exercise), options_(options), result_(result), trial_{exercise, options.seed, core_count()} {}
+  /// Starts to build the peers, which can take longer than all else that comes before the timing.
+  Bench(const NamedExercise& exercise, const CheckOptions& options, const std::vector<std::string>& peers,
+        BenchResult& result)
+      : exercise_(exercise), options_(options), result_(result), trial_{exercise, options.seed, core_count()} {
+    for (const std::string& peer : peers) {
+      if (fs::exists(exercise_.solution("." + peer))) peers_[peer] = start_peer(peer);
+    }
+  }
 
-  void run(const SourceFile& submission, const std::vector<std::string>& shapes,
-           const std::vector<std::string>& peers) {
+  void run(const SourceFile& submission, const std::vector<std::string>& shapes) {
     tell("compiling for the GPU");
     Recipe recipe = recipe_for(submission);
     recipe.confine = options_.confine;
     if (!options_.sees_own_folder) recipe.include_folders.clear();
-    std::map<std::string, Building> others;
-    for (const std::string& peer : peers) {
-      if (fs::exists(exercise_.solution("." + peer))) others[peer] = start_peer(peer);
-    }
+    auto kernels = std::async(std::launch::async, timer_kernels);
     std::unique_ptr<Build> own = build(recipe);
+    kernels.get();
     static const Ceilings ceilings = measure_ceilings();
     // A call that waits for the GPU has the host's delays in its time, so no compiler may be running.
-    for (const auto& [peer, building] : others) building.wait();
+    for (const auto& [peer, building] : peers_) building.wait();
     result_.ceilings = ceilings;
     result_.checked.gpu = find_gpu().gpu->name;
     time_shapes(std::move(own), shapes);
     if (result_.checked.verdict == Verdict::Fail) return result_.shapes.clear();
-    for (auto& [peer, building] : others) time_peer(peer, building);
+    for (auto& [peer, building] : peers_) time_peer(peer, building);
   }
 
  private:
@@ -201,6 +204,7 @@ class Bench {
   const CheckOptions& options_;
   BenchResult& result_;
   TrialOptions trial_;
+  std::map<std::string, Building> peers_;
 };
 
 /// Throws SetupError if there is nothing to time, or nothing to time it on.
@@ -221,15 +225,17 @@ BenchResult bench(const SourceFile& submission, const NamedExercise& exercise, c
   CheckOptions emulated = options;
   emulated.device = DeviceChoice::Emulator;
   emulated.only_case.clear();
-  BenchResult result{check(submission, exercise, emulated)};
-  if (result.checked.verdict != Verdict::Fail)
-    Bench(exercise, options, result).run(submission, shapes, {"library", "tuned"});
+  BenchResult result;
+  Bench timing(exercise, options, {"library", "tuned"}, result);
+  result.checked = check(submission, exercise, emulated);
+  if (result.checked.verdict != Verdict::Fail) timing.run(submission, shapes);
   return result;
 }
 
 BenchResult time_against_tuned(const SourceFile& passed, const NamedExercise& exercise, const CheckOptions& options) {
   BenchResult result{{exercise.name, exercise.chapter, passed.path, options.seed}};
-  Bench(exercise, options, result).run(passed, shapes_to_time(exercise, options), {"tuned"});
+  const std::vector<std::string> shapes = shapes_to_time(exercise, options);
+  Bench(exercise, options, {"tuned"}, result).run(passed, shapes);
   return result;
 }
 

@@ -3,15 +3,16 @@
 // each frequency. So large filters take three phases:
 //
 //   transform  overlapping 64 x 64 tiles of the input, and the filter padded to that size (conv2d_transform.cuh)
-//   multiply   the spectra, and sum over the input channels (conv2d_product.cuh)
+//   multiply   the spectra, and sum over the input channels (conv2d_product.cuh, or conv2d_product_mma.cuh)
 //   restore    each output tile, and keep the part whose windows did not cross the tile's edge
 //
-// The transforms are limited by memory and the product by arithmetic. Small filters and small images do not repay the
-// transforms, and are summed directly (conv2d_direct.cuh).
+// The transforms are limited by memory, and the product by arithmetic unless the tensor cores do it. Small filters and
+// small images do not repay the transforms, and are summed directly (conv2d_direct.cuh).
 #include <cuda_runtime.h>
 
 #include "conv2d_direct.cuh"
 #include "conv2d_product.cuh"
+#include "conv2d_product_mma.cuh"
 
 // Costs, in the time that the direct kernel takes for one multiply-add.
 constexpr double PRODUCT_COST = 5 * fft::BINS;  // for one tile and one pair of channels
@@ -28,16 +29,16 @@ double cost_of_transforms(Shape shape) {
 void convolve_by_transforms(const float* in, const float* filter, float* out, Shape shape) {
   const fft::Tiles tiles(shape);
   const int pairs = shape.channels * shape.channels, planes = shape.channels * tiles.count;
-  fft::Spectrum* weights;
-  cudaMallocAsync(&weights, (pairs + 2 * planes) * sizeof(fft::Spectrum), 0);
-  fft::Spectrum* const inputs = weights + pairs;
-  fft::Spectrum* const outputs = inputs + planes;
+  fft::Complex* bins;
+  cudaMallocAsync(&bins, (pairs + 2 * planes) * sizeof(fft::Complex[fft::BINS]), 0);
+  const fft::Spectra weights = {bins, pairs}, inputs = {weights.end(), planes}, outputs = {inputs.end(), planes};
 
   fft::transform_filter<<<pairs, fft::SIDE>>>(filter, weights, shape.channels, shape.k);
   fft::transform_inputs<<<planes, fft::SIDE>>>(in, inputs, shape, tiles);
-  fft::multiply(inputs, weights, outputs, tiles.count, shape.channels);
+  const auto multiply = fft::tensor::is_worth_using() ? fft::tensor::multiply : fft::multiply;
+  multiply(inputs, weights, outputs, tiles.count, shape.channels);
   fft::restore_outputs<<<planes, fft::SIDE>>>(outputs, out, shape, tiles);
-  cudaFreeAsync(weights, 0);
+  cudaFreeAsync(bins, 0);
 }
 
 extern "C" void solve(const float* in, const float* filter, float* out, int batch, int channels, int height, int width,

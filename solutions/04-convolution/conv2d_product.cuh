@@ -38,21 +38,21 @@ struct Sum {
 /// Takes `from` as a table of rows x cols spectra, and starts to copy this block's bins of those from (top, left) on.
 /// Beyond the table's edges it gives zeros.
 template <int COLS>
-__device__ void start_spectra(Complex (&to)[SLAB][COLS][BLOCK_BINS], const Spectrum* from, int rows, int cols, int top,
+__device__ void start_spectra(Complex (&to)[SLAB][COLS][BLOCK_BINS], Spectra from, int rows, int cols, int top,
                               int left, int first_bin) {
   static_assert(COLS * BLOCK_BINS <= 2 * PRODUCT_THREADS);
   const int col = threadIdx.x * 2 / BLOCK_BINS, bin = threadIdx.x * 2 % BLOCK_BINS;
   if (col >= COLS) return;
-  const Spectrum* source = from + top * cols + left + col;
+  const Complex* source = from.at(top * cols + left + col, first_bin + bin);
 #pragma unroll
-  for (int row = 0; row < SLAB; ++row, source += cols)
-    start_copy<16>(&to[row][col][bin], &source->bins[first_bin + bin], top + row < rows && left + col < cols);
+  for (int row = 0; row < SLAB; ++row, source += cols * RUN)
+    start_copy<16>(&to[row][col][bin], source, top + row < rows && left + col < cols);
 }
 
 /// A thread keeps THREAD_TILES x THREAD_OUTS sums of one bin in its registers.
 template <int THREAD_TILES>
 __global__ void __launch_bounds__(PRODUCT_THREADS, 1)
-    multiply_spectra(const Spectrum* inputs, const Spectrum* filter, Spectrum* outputs, int tiles, int channels) {
+    multiply_spectra(Spectra inputs, Spectra filter, Spectra outputs, int tiles, int channels) {
   extern __shared__ float4 memory[];
   auto* ring = reinterpret_cast<Stage<THREAD_TILES>*>(memory);
   const int first_out = blockIdx.x * BLOCK_OUTS, first_bin = blockIdx.y * BLOCK_BINS;
@@ -92,12 +92,12 @@ __global__ void __launch_bounds__(PRODUCT_THREADS, 1)
       const int row = first_out + out + o, col = first_tile + t * TILE_GROUPS + tile;
       const Complex total = sums[t][o].total();
       if (row < channels && col < tiles)
-        outputs[row * tiles + col].bins[first_bin + bin] = {total.re / BINS, total.im / BINS};
+        *outputs.at(row * tiles + col, first_bin + bin) = {total.re / BINS, total.im / BINS};
     }
 }
 
 template <int THREAD_TILES>
-void launch_product(const Spectrum* inputs, const Spectrum* filter, Spectrum* outputs, int tiles, int channels) {
+void launch_product(Spectra inputs, Spectra filter, Spectra outputs, int tiles, int channels) {
   const dim3 grid(pieces(channels, BLOCK_OUTS), BINS / BLOCK_BINS, pieces(tiles, TILE_GROUPS * THREAD_TILES));
   constexpr int BYTES = STAGES * sizeof(Stage<THREAD_TILES>);
   allow_shared_bytes(multiply_spectra<THREAD_TILES>, BYTES);
@@ -106,7 +106,7 @@ void launch_product(const Spectrum* inputs, const Spectrum* filter, Spectrum* ou
 
 /// Blocks come in three sizes, so that few of their tiles are padding. Seven tiles a thread fill its registers.
 /// Only the smallest fits a T4's shared memory.
-inline void multiply(const Spectrum* inputs, const Spectrum* filter, Spectrum* outputs, int tiles, int channels) {
+inline void multiply(Spectra inputs, Spectra filter, Spectra outputs, int tiles, int channels) {
   const auto padded = [&](int thread_tiles) { return pieces(tiles, TILE_GROUPS * thread_tiles) * thread_tiles; };
   const bool small = tiles <= 2 * TILE_GROUPS || !fits_shared(STAGES * sizeof(Stage<7>));
   const auto launch = small ? launch_product<1> : padded(5) < padded(7) ? launch_product<5> : launch_product<7>;

@@ -15,8 +15,18 @@ namespace fft {
 constexpr int SIDE = 2 * POINTS;     // of a tile, and the threads in a block
 constexpr int BINS = POINTS * SIDE;  // complex numbers in a spectrum
 
-struct alignas(16) Spectrum {
-  Complex bins[BINS];
+constexpr unsigned RUN = 64;  // bins that lie together
+
+/// The transforms want a spectrum's bins together, and the product one bin of every spectrum. So the first RUN bins of
+/// each spectrum come first, and then the next RUN of each.
+struct Spectra {
+  Complex* bins;
+  int count;
+
+  Complex* end() const { return bins + count * BINS; }
+  __device__ Complex* at(int spectrum, unsigned bin) const {
+    return bins + ((bin / RUN * count + spectrum) * RUN + bin % RUN);
+  }
 };
 
 struct Tile {
@@ -39,8 +49,8 @@ struct Tiles {
 /// Between the transforms of columns and of rows. The padding lets a warp walk either way without bank conflicts.
 using Exchange = Complex[POINTS][SIDE + 1];
 
-/// Transforms rows x cols pixels, padded with zeros to a tile.
-__device__ __forceinline__ void transform(const float* pixels, int pitch, int rows, int cols, Spectrum& spectrum) {
+/// Transforms rows x cols pixels, padded with zeros to a tile, into spectrum number blockIdx.x.
+__device__ __forceinline__ void transform(const float* pixels, int pitch, int rows, int cols, Spectra spectra) {
   __shared__ Exchange exchange;
   const int x = threadIdx.x, row = threadIdx.x % POINTS;
   const float* column = pixels + x;
@@ -66,27 +76,27 @@ __device__ __forceinline__ void transform(const float* pixels, int pitch, int ro
   }
   forward(z);
 #pragma unroll
-  for (int i = 0; i < POINTS; ++i) spectrum.bins[i * SIDE + threadIdx.x] = z[i];
+  for (int i = 0; i < POINTS; ++i) *spectra.at(blockIdx.x, i * SIDE + threadIdx.x) = z[i];
 }
 
 /// Spectrum c * tiles + t is that of tile t in channel c.
-__global__ void __launch_bounds__(SIDE) transform_inputs(const float* in, Spectrum* spectra, Shape shape, Tiles tiles) {
+__global__ void __launch_bounds__(SIDE) transform_inputs(const float* in, Spectra spectra, Shape shape, Tiles tiles) {
   const Tile tile = tiles[blockIdx.x % tiles.count];
   const int plane = tile.image * shape.channels + blockIdx.x / tiles.count;
   transform(in + (plane * shape.height + tile.top) * shape.width + tile.left, shape.width, shape.height - tile.top,
-            shape.width - tile.left, spectra[blockIdx.x]);
+            shape.width - tile.left, spectra);
 }
 
 /// Spectrum c * channels + o is that of the weights from input channel c to output channel o.
-__global__ void __launch_bounds__(SIDE) transform_filter(const float* filter, Spectrum* spectra, int channels, int k) {
+__global__ void __launch_bounds__(SIDE) transform_filter(const float* filter, Spectra spectra, int channels, int k) {
   const int plane = blockIdx.x % channels * channels + blockIdx.x / channels;
   // k is never above POINTS. Saying so spares the loads of the lower half.
-  transform(filter + plane * k * k, k, min(k, POINTS), k, spectra[blockIdx.x]);
+  transform(filter + plane * k * k, k, min(k, POINTS), k, spectra);
 }
 
 /// The steps of `transform` backwards, but for a factor of BINS. Spectrum o * tiles + t is that of tile t in output
 /// channel o.
-__global__ void __launch_bounds__(SIDE) restore_outputs(const Spectrum* spectra, float* out, Shape shape, Tiles tiles) {
+__global__ void __launch_bounds__(SIDE) restore_outputs(Spectra spectra, float* out, Shape shape, Tiles tiles) {
   __shared__ Exchange exchange;
   const int x = threadIdx.x, row = threadIdx.x % POINTS;
   const bool second_warp = threadIdx.x >= POINTS;
@@ -94,7 +104,7 @@ __global__ void __launch_bounds__(SIDE) restore_outputs(const Spectrum* spectra,
   // Rows: each warp finds what its frequencies contribute.
   Complex z[POINTS];
 #pragma unroll
-  for (int i = 0; i < POINTS; ++i) z[i] = spectra[blockIdx.x].bins[i * SIDE + threadIdx.x];
+  for (int i = 0; i < POINTS; ++i) z[i] = *spectra.at(blockIdx.x, i * SIDE + threadIdx.x);
   inverse(z);
   if (second_warp) {
 #pragma unroll

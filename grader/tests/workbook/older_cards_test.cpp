@@ -54,4 +54,9 @@ TEST_CASE("every tuned solution is right within a T4's limits" * in_full_suite()
   });
 }
 
+TEST_CASE("the tuned conv2d is right on a card that has tf32, but no room for the kernel that uses it" *
+          in_full_suite()) {
+  check_runs_on(timing::gpu_named("rtx4090"), solution_file(exercise("conv2d"), ".tuned"));
+}
+
 }  // namespace pmpp::test

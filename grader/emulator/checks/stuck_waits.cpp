@@ -61,7 +61,8 @@ std::optional<Finding> describe_stuck_wait(const Block& block) {
   if (block.cluster.empty()) add_warps(block);
   for (const Block* peer : block.cluster) add_warps(*peer);
   if (stuck.empty()) return std::nullopt;
-  std::ranges::stable_sort(stuck, std::greater(), suspicion_of);
+  const auto likeliest = std::ranges::max_element(stuck, {}, suspicion_of);
+  std::rotate(stuck.begin(), likeliest, likeliest + 1);
 
   const Awaited& cause = stuck.front()->async.awaited;
   const auto [why, advice] = explain_stuck(cause);

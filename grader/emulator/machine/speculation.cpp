@@ -167,7 +167,7 @@ class Fates {
 /// Keeps a load from fetching the unread elements at its end.
 void drop_overhang(Instruction& load) {
   MemoryForm& form = load.memory;
-  while (!load.results.empty() && (form.unread >> (load.results.size() - 1) & 1) != 0) {
+  while (form.unread != 0 && !load.results.empty() && (form.unread >> (load.results.size() - 1) & 1) != 0) {
     load.results.pop_back();
     form.overhang += form.element_size;
   }

@@ -1,6 +1,7 @@
 #include <pmpp/exercise.h>
 
 #include <array>
+#include <bit>
 
 #include "common/rules.h"
 
@@ -24,8 +25,12 @@ Fill starts(const Trial& t) {
 
 int steps_from(std::uint64_t x) {
   int steps = 0;
-  for (; x != 1; ++steps) x = x % 2 == 0 ? x / 2 : 3 * x + 1;
-  return steps;
+  for (;; x = 3 * x + 1, ++steps) {
+    const int halvings = std::countr_zero(x);
+    x >>= halvings;
+    steps += halvings;
+    if (x == 1) return steps;
+  }
 }
 
 void trial(Trial& t) {

@@ -1,7 +1,6 @@
 #include <pmpp/exercise.h>
 
-#include <algorithm>
-#include <iterator>
+#include <memory>
 
 #include "common/ordering.h"
 #include "common/rules.h"
@@ -39,11 +38,15 @@ void trial(Trial& t) {
   const auto count = t.output<int>("count", {1});
   t.solve(x, out, count, n, filter.threshold);
 
-  std::vector<float> kept;
-  kept.reserve(n);
-  std::copy_if(x.data, x.data + n, std::back_inserter(kept), [&](float value) { return value > filter.threshold; });
-  t.expect(count, [&](Index) { return exactly(static_cast<double>(kept.size())); });
-  t.only_first(out, std::ssize(kept));
+  // A branch here would be guessed wrong half of the time.
+  const auto kept = std::make_unique_for_overwrite<float[]>(n);
+  Index size = 0;
+  for (Index i = 0; i < n; ++i) {
+    kept[size] = x[i];
+    size += x[i] > filter.threshold ? 1 : 0;
+  }
+  t.expect(count, [&](Index) { return exactly(static_cast<double>(size)); });
+  t.only_first(out, size);
   t.expect(out, [&](Index i) { return exactly(kept[i]); });
 }
 

@@ -1,15 +1,13 @@
 #include <pmpp/exercise.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/rules.h"
 
 using namespace pmpp;
 
 namespace {
-
-/// The maximum of each run of this many elements is stored, so that a long window takes few steps.
-constexpr Index RUN = 16;
 
 /// A `rising` window's maximum is its last element and a `falling` one's its first. Both stay below 0.
 Fill signal(const Trial& t, int n) {
@@ -24,17 +22,21 @@ void trial(Trial& t) {
   const auto out = t.output<float>("out", {n});
   t.solve(x, out, n, window);
 
-  const auto runs = t.tabulate(n / RUN, [&](Index k) { return *std::max_element(&x[k * RUN], &x[k * RUN] + RUN); });
-  t.expect(out, [&](Index first) {
-    const Index end = std::min<Index>(first + window, n);
-    float best = x[first];
-    for (Index i = first; i < end;) {
-      const bool whole_run = i % RUN == 0 && i + RUN <= end;
-      best = std::max(best, whole_run ? runs[i / RUN] : x[i]);
-      i += whole_run ? RUN : 1;
+  // Cut x into runs as long as a window. Then each window is the end of one run, and perhaps the start of the next.
+  std::vector<float> maxima(n);
+  t.parallel_runs((Index{n} + window - 1) / window, [&](Index first_run, Index end_run) {
+    for (Index start = first_run * window; start < end_run * window; start += window) {
+      const Index end = std::min<Index>(start + window, n);
+      float best = -HUGE_VALF;
+      for (Index i = end - 1; i >= start; --i) maxima[i] = best = std::max(best, x[i]);
+      best = -HUGE_VALF;
+      for (Index i = start + 1; i < end; ++i) {
+        if (i + window <= n) best = std::max(best, x[i + window - 1]);
+        maxima[i] = std::max(maxima[i], best);
+      }
     }
-    return exactly(best);
   });
+  t.expect(out, [&](Index i) { return exactly(maxima[i]); });
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ void trial(Trial& t) {
   const auto index = t.output<Index>("index", {slots});
   t.solve(offsets, padded_offsets, index, lists, target);
   std::vector<Index> padded = {0}, positions;
+  positions.reserve(slots);
   for (Index list = 0; list < lists; ++list) {
     for (Index at = offsets[list]; at < offsets[list + 1]; ++at) positions.push_back(at);
     padded.push_back(padded.back() + std::max<Index>(length(list), target));

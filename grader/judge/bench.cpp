@@ -21,7 +21,7 @@ namespace {
 /// Each of a submission's samples costs new inputs and expected values, so large shapes get only the fewest.
 constexpr std::size_t FEWEST_SAMPLES = 3;
 constexpr std::size_t MOST_SAMPLES = 15;
-constexpr Seconds ENOUGH_TIME{2};
+constexpr Seconds ENOUGH_TIME{2};  ///< for all the shapes together
 
 Ceilings measure_ceilings() {
   const Finished measured = run_command({{library_folder() / "pmpp-gpu", "measure", timer_kernels()}});
@@ -116,7 +116,7 @@ class Bench {
     Contender own(std::move(built), options_.timeout);
     if (own.build_failure()) return fail({.findings = {*own.build_failure()}});
     for (const std::string& shape : shapes) {
-      if (!time_submission(own, shape)) break;
+      if (!time_submission(own, shape, ENOUGH_TIME / shapes.size())) break;
     }
     result_.holds_the_clock = own.holds_the_gpu();
     result_.checked.on_gpu_alone = result_.checked.verdict == Verdict::Unsupported && !result_.shapes.empty();
@@ -150,18 +150,20 @@ class Bench {
     return has_whole ? name + ",whole" : name;
   }
 
-  bool time_submission(Contender& own, const std::string& name) {
+  bool time_submission(Contender& own, const std::string& name, Seconds enough) {
     tell("timing " + spaced_case(name));
-    const auto enough = std::chrono::steady_clock::now() + ENOUGH_TIME;
+    auto started = std::chrono::steady_clock::now();
     std::vector<double> samples;
     Outcome outcome;
     // The first call loads code and grows scratch memory, and does not count.
     for (std::size_t call = 0;
-         call <= FEWEST_SAMPLES || (call <= MOST_SAMPLES && std::chrono::steady_clock::now() < enough); ++call) {
+         call <= FEWEST_SAMPLES || (call <= MOST_SAMPLES && std::chrono::steady_clock::now() - started < enough);
+         ++call) {
       outcome = own.run({exercise_, options_.seed + call, trial_.threads}, call == 0 ? exact_twin(name) : name, 1);
       if (outcome.status == CaseStatus::Failed) fail(outcome);
       if (outcome.status == CaseStatus::NotRun) result_.checked.cases.push_back({name, true, CaseStatus::NotRun});
       if (outcome.status != CaseStatus::Passed) return false;
+      if (call == 0) started = std::chrono::steady_clock::now();
       if (call > 0) samples.push_back(own.microseconds()[0]);
     }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "judge/catalog/elements.h"
@@ -181,11 +182,6 @@ std::optional<Mismatch> mismatch_of(const Comparison& comparison, std::vector<Ma
 
 }  // namespace
 
-bool is_within(double actual, const Expected& expected) {
-  return actual == expected.value || (std::isfinite(actual) && std::isfinite(expected.value) &&
-                                      std::abs(actual - expected.value) <= expected.tolerance);
-}
-
 std::string element_name(const HostArray& array, Index i) {
   std::string indices;
   for (auto extent = array.shape.rbegin(); extent != array.shape.rend(); i /= *extent++)
@@ -199,6 +195,14 @@ std::string value_text(const HostArray& array, double value) {
 }
 
 std::optional<Mismatch> compare_values(const Comparison& comparison, Trial& trial) {
+  // Marking every element takes several times as long as finding that all are right.
+  std::atomic<bool> is_right = true;
+  trial.parallel_runs(comparison.array.counted(), [&](Index first, Index end) {
+    if (is_right && !are_within(comparison.array.element, comparison.written.data, first, end, comparison.expected))
+      is_right = false;
+  });
+  if (is_right) return std::nullopt;
+
   std::vector<Mark> marks(comparison.array.counted());
   trial.parallel(std::ssize(marks), [&](Index i) {
     if (is_within(load_element(comparison.array.element, comparison.written.data, i), comparison.expected(i))) return;

@@ -24,8 +24,6 @@ struct Mismatch {
   std::optional<Index> wrong{};  ///< the element that the finding names, if it was written
 };
 
-bool is_within(double actual, const Expected& expected);
-
 /// Such as `out[2][5]`.
 std::string element_name(const HostArray& array, Index i);
 /// With as many digits as the array's type needs.

@@ -4,6 +4,7 @@
 
 #include <pmpp/exercise.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "planted.h"
@@ -56,7 +57,7 @@ std::vector<Expected> log_sum_exps(Trial& t, const Array<T>& x, Lines lines) {
     const T* first = &x[lines.index(line, 0)];
     double top = -HUGE_VAL, sum = 0;
     Index terms = 0;
-    for (Index d = 0; d < lines.dim; ++d) top = std::fmax(top, static_cast<double>(first[d * lines.inner]));
+    for (Index d = 0; d < lines.dim; ++d) top = std::max(top, static_cast<double>(first[d * lines.inner]));
     if (std::isinf(top)) return exactly(top);
     for (Index d = 0; d < lines.dim; ++d) {
       const double value = first[d * lines.inner];

@@ -35,4 +35,20 @@ void store_element(Element element, void* array, Index index, double value) {
   with_type(element, [&]<class T>(T) { static_cast<T*>(array)[index] = static_cast<T>(value); });
 }
 
+void fill_elements(Element element, void* array, Index first, Index end, const Fill& fill, Random random) {
+  with_type(element, [&]<class T>(T) {
+    for (Index i = first; i < end; ++i) static_cast<T*>(array)[i] = static_cast<T>(fill(random, i));
+  });
+}
+
+bool are_within(Element element, const void* array, Index first, Index end,
+                const std::function<Expected(Index)>& expected) {
+  return with_type(element, [&]<class T>(T) {
+    for (Index i = first; i < end; ++i) {
+      if (!is_within(static_cast<double>(static_cast<const T*>(array)[i]), expected(i))) return false;
+    }
+    return true;
+  });
+}
+
 }  // namespace pmpp

@@ -48,10 +48,8 @@ Array<char> TrialInputs::add(const std::string& name, Element element, Role role
   if (role != Role::Output) array.data = Bytes(array.bytes());
   const std::uint64_t seed = random_.bits();
   parallel(fill ? (array.size + CHUNK - 1) / CHUNK : 0, [&](Index chunk) {
-    Random random(Random(seed + chunk).bits());
-    for (Index i = chunk * CHUNK; i < std::min((chunk + 1) * CHUNK, array.size); ++i) {
-      store_element(element, array.data.get(), i, fill(random, i));
-    }
+    fill_elements(element, array.data.get(), chunk * CHUNK, std::min((chunk + 1) * CHUNK, array.size), fill,
+                  Random(Random(seed + chunk).bits()));
   });
   return {static_cast<int>(arrays_.size() - 1), array.data.get<char>(), array.size};
 }

@@ -2,6 +2,7 @@
 /// The one header that an exercise is written against. An exercise is a module that defines `pmpp_define`.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -163,6 +164,12 @@ class Trial {
   virtual Random& random() = 0;
   /// Calls `body` for 0 to `count` - 1, on every core if the case is one for a GPU.
   virtual void parallel(Index count, const std::function<void(Index)>& body) = 0;
+  /// The same for a short loop body: calls `body(first, end)` for runs of indices that together cover them all.
+  void parallel_runs(Index count, const std::function<void(Index, Index)>& body) {
+    const Index length = count / 4096 + 1;
+    parallel((count + length - 1) / length,
+             [&](Index run) { body(run * length, std::min((run + 1) * length, count)); });
+  }
 
   /// An array that `solve` may only read. It holds zeros if there is no `fill`.
   template <class T>
@@ -226,7 +233,9 @@ class Trial {
   template <class Make>
   auto tabulate(Index count, const Make& make) {
     std::vector<decltype(make(Index{}))> table(count);
-    parallel(count, [&](Index i) { table[i] = make(i); });
+    parallel_runs(count, [&](Index first, Index end) {
+      for (Index i = first; i < end; ++i) table[i] = make(i);
+    });
     return table;
   }
 

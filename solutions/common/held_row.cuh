@@ -97,10 +97,8 @@ class HeldRow {
   // The loads of a short row's threads share sectors, so they go through the L1 cache.
   template <int COUNT>
   __device__ Pack<T, COUNT> load(int col) const {
-    if constexpr (N == 1)
-      return {x_[start_ + col]};
-    else
-      return load_pack<COUNT>(&x_[start_ + col]);
+    if constexpr (N == 1) return {x_[start_ + col]};
+    return load_pack<COUNT>(&x_[start_ + col]);
   }
 
   template <class Visit>

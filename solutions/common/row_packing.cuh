@@ -43,5 +43,6 @@ template <class T, class Launch>
 void with_packing(int cols, int unit, Launch launch) {
   constexpr int N = FULL_PACK<T>;
   if (unit % N == 0) return launch(Packing<N, false>{});
-  cols > RAGGED_LANES* N ? launch(Packing<N, true>{}) : launch(Packing<1, false>{});
+  if (cols > RAGGED_LANES * N) return launch(Packing<N, true>{});
+  launch(Packing<1, false>{});
 }

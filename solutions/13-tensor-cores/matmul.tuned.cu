@@ -31,7 +31,8 @@ Choice consider(int m, int n, int k) {
   const hopper::Schedule<T> schedule(m, n, k);
   const int room = hopper::resident_clusters<T>();
   const float rounds = (pieces(schedule.jobs, room) + float(schedule.jobs) / room) / 2;
-  const float tile = schedule.slabs * (M * N + LOAD_COST * (M / ACROSS + N / DOWN)) + STORE_COST * M * N + TILE_COST;
+  constexpr int LOADS = M / ACROSS + N / DOWN;
+  const float tile = schedule.slabs * (M * N + LOAD_COST * LOADS) + STORE_COST * M * N + TILE_COST;
   return {rounds * tile + (T::CLUSTER > 1 ? CLUSTER_COST : 0), hopper::launch<T>};
 }
 
